@@ -71,6 +71,10 @@
     <!-- mvn -Pmutation -pl conformance/kit -am process-test-classes -->
     <profile>
       <id>mutation</id>
+      <properties>
+        <qpkit.findingsOnly>false</qpkit.findingsOnly>
+        <maven.build.timestamp.format>yyyyMMdd-HHmmss</maven.build.timestamp.format>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -109,7 +113,16 @@
               </targetClasses>
               <targetTests><param>io.qpkit.kit.internal.suite.MutantKiller</param></targetTests>
               <classpathDependencyExcludes><param>net.jqwik:jqwik-engine</param></classpathDependencyExcludes>
-              <jvmArgs><arg>-XX:+UseSerialGC</arg><arg>-XX:TieredStopAtLevel=1</arg><arg>-Xmx512m</arg></jvmArgs>
+              <!-- The counters are the engine's log. -->
+              <avoidCallsTo><param>io.qpkit.softroce.internal.transport.Counters</param></avoidCallsTo>
+              <jvmArgs>
+                <arg>-XX:+UseSerialGC</arg>
+                <arg>-XX:TieredStopAtLevel=1</arg>
+                <arg>-Xmx512m</arg>
+                <arg>-Dqpkit.soundResults=${project.build.directory}/sound-results-${maven.build.timestamp}</arg>
+                <arg>-Dqpkit.findingsOnly=${qpkit.findingsOnly}</arg>
+              </jvmArgs>
+              <threads>2</threads>
               <timeoutConstant>15000</timeoutConstant>
               <outputFormats><param>HTML</param><param>XML</param></outputFormats>
             </configuration>

@@ -11,6 +11,13 @@ rules:
     says: A QP of a type that the device does not support is refused.
     source: rxe_qp_chk_init, rvt_create_qp
     errno: [EOPNOTSUPP, EINVAL]
+  - id: create.unsupported-type.errno
+    level: may
+    says: A QP type that the device does not support gets EOPNOTSUPP or EINVAL.
+    source: rxe_qp_chk_init, rvt_create_qp
+    outcomes:
+      eopnotsupp: What rxe and a current rdmavt give.
+      einval: What an older rdmavt gives.
   - id: create.missing-cq
     level: must
     says: A QP without a send CQ or without a receive CQ is refused.

@@ -72,6 +72,13 @@ rules:
     says: A receive posted to a QP that has an SRQ is refused.
     source: ibv_post_recv(3), rvt_post_recv, mlx4_wq_overflow (WinOF)
     errno: [EINVAL, ENOMEM]
+  - id: srq.no-own-queue.errno
+    level: may
+    says: A receive posted to a QP that has an SRQ gets EINVAL, or ENOMEM as a full queue does.
+    source: rvt_post_recv, mlx4_wq_overflow (WinOF)
+    outcomes:
+      einval: rdmavt looks for the SRQ.
+      enomem: mlx4 finds a queue with no room.
   - id: srq.survives-qp
     level: must
     says: A QP that enters ERR or RESET, or is destroyed, leaves the receives of its SRQ alone.
@@ -145,6 +152,13 @@ rules:
     level: must
     says: An ARMED QP that hears from a migrated peer migrates too and raises PATH_MIG.
     source: hfi1_ruc_check_hdr, hfi1_migrate_qp
+  - id: migration.fail-over
+    level: should
+    says: An ARMED QP whose retries run out migrates, raises PATH_MIG and tries again before it gives up.
+    source: qib_restart_rc, qib_migrate_qp, hfi1_restart_rc
+    outcomes:
+      raised: qib and hfi1 do.
+      missing: The QP gives up on its first path, or migrates without the event.
   - id: migration.local-event
     level: may
     says: An ARMED QP that is set to MIGRATED makes its alternate path the primary, and raises PATH_MIG or not.
@@ -157,6 +171,13 @@ rules:
     level: must
     says: A completion that finds its CQ full raises CQ_ERR.
     source: ibv_poll_cq(3), rxe_cq_post, rvt_cq_enter
+  - id: cq.overrun.stops-qp
+    level: should
+    says: A QP that loses a completion to a full CQ enters ERR.
+    source: rvt_recv_cq, rvt_send_cq, do_complete (rxe_resp.c, rxe_comp.c)
+    outcomes:
+      err: rdmavt stops it, and so does rxe if the completion was a receive's.
+      ignored: rxe goes on after losing a send's.
   - id: cq.notify.next
     level: must
     says: A CQ that is armed for any completion raises a notification at the next one.

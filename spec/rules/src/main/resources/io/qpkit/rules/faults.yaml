@@ -50,7 +50,8 @@ rules:
     fault: LOCAL_KEY
     types: [RC]
     outcomes:
-      operation-error: {requester: {status: [LOC_QP_OP_ERR, LOC_PROT_ERR, MW_BIND_ERR], state: ERR}}
+      operation-error: {requester: {status: [LOC_QP_OP_ERR, LOC_PROT_ERR], state: ERR}}
+      bind-error: {requester: {status: MW_BIND_ERR, state: ERR}, seen_in: an older rxe}
       refused: {effect: REFUSED, seen_in: rdmavt}
   - id: fault.rc.no-requester-depth
     level: may
@@ -62,6 +63,26 @@ rules:
       refused: {effect: REFUSED, seen_in: rdmavt}
       waits: {effect: WAITS, seen_in: rxe}
       runs: {effect: IGNORED, seen_in: mlx4}
+  - id: fault.ud.address-pd
+    level: may
+    says: A datagram whose address handle belongs to another PD is refused, fails and enters SQE, or is sent.
+    source: rvt_qp_valid_operation, rxe_get_av and rxe_requester (rxe), create_ib_ah (Linux mlx4 and mlx5)
+    fault: ADDRESS_PD
+    types: [UD, GSI]
+    outcomes:
+      refused: {effect: REFUSED, seen_in: rdmavt}
+      operation-error: {requester: {status: [LOC_QP_OP_ERR, LOC_PROT_ERR], state: SQE}, seen_in: rxe}
+      runs: {effect: IGNORED, seen_in: "mlx5, whose handles name no PD"}
+  - id: fault.rc.atomic-buffer
+    level: may
+    says: An atomic whose own buffer is misaligned or longer than 8 bytes is refused, fails, or fills the first 8 and no more.
+    source: rvt_qp_valid_operation, validate_send_wr (Linux rxe), mlx5_handle_error_cqe for the status
+    fault: ATOMIC_BUFFER
+    types: [RC]
+    outcomes:
+      refused: {effect: REFUSED, seen_in: "rxe if it is longer, rdmavt if it is misaligned"}
+      runs: {effect: IGNORED, seen_in: "rdmavt if it is longer, rxe if it is misaligned"}
+      length-error: {requester: {status: [LOC_LEN_ERR, LOC_QP_OP_ERR], state: ERR}}
 
   - id: fault.rc.retries
     level: must
@@ -88,6 +109,26 @@ rules:
     outcomes:
       rnr-retry-exceeded: {requester: {status: RNR_RETRY_EXC_ERR, state: ERR}}
 
+  - id: fault.rc.path-mtu
+    level: should
+    says: An RC send or write whose packets do not fit the responder's path MTU fails with REM_INV_REQ_ERR, and both QPs enter ERR.
+    source: rxe_resp_check_length and rxe_receiver (rxe), qib_rc_rcv, rvt_ruc_loopback
+    fault: PATH_MTU
+    types: [RC]
+    outcomes:
+      invalid-request:
+        requester: {status: REM_INV_REQ_ERR, state: ERR}
+        responder: {status: [REM_INV_REQ_ERR, LOC_LEN_ERR, LOC_QP_OP_ERR, WR_FLUSH_ERR], state: ERR, event: [QP_REQ_ERR, QP_ACCESS_ERR]}
+      runs: {effect: IGNORED, seen_in: "rdmavt's loopback, and qib for a single packet"}
+  - id: fault.uc.path-mtu
+    level: should
+    says: A UC message whose packets do not fit the responder's path MTU is dropped, and both QPs carry on.
+    source: rxe_resp_check_length and rxe_receiver (rxe), qib_uc_rcv, rvt_ruc_loopback
+    fault: PATH_MTU
+    types: [UC]
+    outcomes:
+      dropped: {requester: {status: SUCCESS}}
+      runs: {effect: IGNORED, seen_in: "rdmavt's loopback, and qib for a single packet"}
   - id: fault.rc.recv-too-short
     level: may
     says: An RC send that is longer than its receive fails on both sides, and both QPs enter ERR.

@@ -63,6 +63,13 @@ rules:
     outcomes:
       einval: rdmavt, qib and mlx4 tell the two apart.
       enomem: ipath's SRQs and mlx5's send queues do not.
+  - id: post.full-and-too-many-sges.errno
+    level: may
+    says: A request with too many entries, for a queue that is full, gets the errno of either.
+    source: rvt_post_one_wr, rvt_post_recv, mlx4_ib_post_send and mlx4_ib_post_recv (WinOF)
+    outcomes:
+      einval: rdmavt looks at the request first.
+      enomem: mlx4 looks at the queue first.
   - id: post.queue-full
     level: should
     says: A post to a queue that holds as many requests as it was given is refused.

@@ -112,6 +112,7 @@ rules:
     outcomes:
       accepted: The table is read for the claimed state, as all three drivers do.
       refused: Hardware that is told of a transition which it is not in may fail the command.
+      ignored: Without STATE in the mask, rxe accepts it and stays where it is; rdmavt enters the claimed state.
   - id: transition.reset-to-err
     level: may
     says: RESET -> ERR is refused, enters ERR, or is accepted and leaves the QP in RESET.
@@ -161,6 +162,44 @@ rules:
     outcomes:
       exact: rdmavt stores the flags.
       masked: mlx4 reports what the hardware has enabled.
+  - id: query.cur-state
+    level: may
+    says: A query of a QP in RTS reports RTS as cur_qp_state too, or something else.
+    source: ibv_query_qp(3), rxe_qp_to_attr, rxe_qp_from_attr, rvt_query_qp, mlx5_ib_query_qp
+    outcomes:
+      exact: rdmavt, mlx5 and a current rxe copy the state.
+      other: An older rxe reports what a modify last stored there. The manual page gives the member no meaning.
+  - id: query.service-level
+    level: may
+    says: A query reports the address vector's sl as it was set, or another.
+    source: rvt_query_qp, rxe_av_from_attr
+    outcomes:
+      exact: rdmavt keeps the whole address vector.
+      other: rxe does not store it.
+  - id: query.alt-timeout
+    level: may
+    says: A query reports alt_timeout as it was set, or another value.
+    source: rxe_qp_from_attr, rvt_modify_qp, rvt_query_qp, mlx4_ib_query_qp (Linux mlx4)
+    outcomes:
+      exact: rxe and mlx4 keep it.
+      other: rdmavt never stores it.
+  - id: query.sq-psn
+    level: may
+    says: While sends are held in SQD, a query reports as sq_psn the next PSN to be sent, or the one after all that is posted.
+    source: rxe_qp_to_attr, rvt_query_qp
+    outcomes:
+      sent: rxe reports its requester's counter.
+      posted: rdmavt numbers a request's packets when it is posted.
+      other: Verbs promise neither.
+  - id: query.after-reset
+    level: may
+    says: A query of an RC QP that has been reset shows nothing of its last connection, or any of three parts of it.
+    source: ibv_query_qp(3), rxe_qp_reset, rvt_init_qp
+    outcomes:
+      clear: Nothing is left.
+      address: rxe and rdmavt keep the address vector.
+      psns: rxe keeps the PSNs, and rdmavt does not.
+      settings: rxe and rdmavt keep the port, the timers and the retry counts.
   - id: refusal.errno
     level: should
     says: A refusal carries the errno that the rule behind it lists, which is EINVAL unless the rule says otherwise.

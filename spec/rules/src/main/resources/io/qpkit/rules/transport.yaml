@@ -38,6 +38,20 @@ rules:
     level: must
     says: A receive has WITH_IMM and the immediate data, or WITH_INV and the key, exactly when the message carried them.
     source: rvt_ruc_loopback, do_complete (rxe_resp.c)
+  - id: completion.sender-immediate-flag
+    level: may
+    says: The completion of a send or write with immediate data has WITH_IMM at the sender too, or does not.
+    source: rvt_qp_complete_swqe, make_send_cqe (rxe), handle_good_req (Linux mlx5)
+    outcomes:
+      clear: rdmavt sets no flag.
+      set: rxe and mlx5 set it, and put no data with it.
+  - id: completion.connected-grh-flag
+    level: may
+    says: A receive of an RC or UC QP has the GRH flag or not; its buffer holds no GRH either way.
+    source: ibv_poll_cq(3), qib_rc_rcv, do_complete (rxe_resp.c)
+    outcomes:
+      clear: qib never sets it.
+      set: rxe sets it on every receive.
 
   - id: data.send
     level: must
@@ -140,6 +154,29 @@ rules:
     level: must
     says: A send or write whose PSNs the responder has already passed is acknowledged again and not carried out.
     source: duplicate_request (rxe), qib_rc_rcv
+  - id: rc.duplicate.read
+    level: must
+    says: A read that repeats one of the responder's last max_dest_rd_atomic reads and atomics, at its PSN, is answered again.
+    source: duplicate_request (rxe), qib_rc_rcv_error
+  - id: rc.duplicate.atomic
+    level: must
+    says: An atomic whose PSN the responder has passed is not carried out; if it repeats a recent one, it gets that one's result.
+    source: duplicate_request (rxe), qib_rc_rcv_error
+  - id: rc.duplicate.unknown-atomic
+    level: should
+    says: An atomic whose PSN the responder has passed, and that repeats none since its last reset, gets no answer.
+    source: duplicate_request and rxe_qp_reset (rxe), qib_rc_rcv_error
+    outcomes:
+      dropped: rxe and qib drop it, so its retries run out.
+      answered: The requester is told of a success that never happened.
+  - id: rc.lost-answer
+    level: must
+    says: A request whose answers are all lost is carried out once, however often it is sent.
+    source: duplicate_request (rxe), qib_rc_rcv_error
+  - id: rc.read-depth
+    level: must
+    says: A requester has no more reads and atomics unanswered than its max_rd_atomic, rounded up to a power of two.
+    source: check_init_depth (rxe), qib_make_rc_req
   - id: rc.psn.wraps
     level: must
     says: PSNs count on from 0xffffff to 0, within a message too.
@@ -151,8 +188,15 @@ rules:
     source: rxe_reg_fast_mr, rvt_post_one_wr
   - id: mr.invalidate
     level: must
-    says: After LOCAL_INV, or a SEND_WITH_INV that names it, a region answers to no key.
-    source: rxe_invalidate_mr, rvt_ruc_loopback
+    says: After LOCAL_INV, or a SEND_WITH_INV that names it, a region answers to no key; invalidating it again is no fault.
+    source: rxe_invalidate_mr, rvt_invalidate_rkey, rvt_ruc_loopback
+  - id: mr.deregistered-in-use
+    level: may
+    says: Deregistering a region under a request leaves the QPs to meet the key's fault, or moves those that use it to ERR at once.
+    source: read_reply (rxe), rvt_qp_mr_clean
+    outcomes:
+      kept: rxe looks the key up again for each packet.
+      err: rdmavt stops each QP that holds the region.
 
   - id: device.answers
     level: must

@@ -186,6 +186,7 @@ public final class Explorer {
                         true,
                         MigState.MIGRATED,
                         qp.link().wire(),
+                        List.of(),
                         null))
                 .withSq(new WorkQueue<>(
                         Seq.map(

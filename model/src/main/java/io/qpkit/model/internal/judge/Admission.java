@@ -15,7 +15,9 @@ import io.qpkit.verbs.QpType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -108,15 +110,33 @@ final class Admission {
         boolean listed =
                 grounds.stream().anyMatch(ground -> ground.rule().errnos().contains(errno));
         World noted = world.noting(best.get());
-        if (listed && grounds.stream().allMatch(laws.kept(Law.POST_TOO_MANY_SGES)::equals)) {
-            Way way = errno.equals(Errno.ENOMEM) ? Way.ENOMEM : Way.EINVAL;
-            noted = noted.noting(new Note(laws.rule(Law.POST_TOO_MANY_SGES_ERRNO), way.outcome()));
-        }
+        noted = errnoRule(grounds)
+                .flatMap(law -> Note.of(laws.rule(law), errno.toString().toLowerCase(Locale.ROOT)))
+                .map(noted::noting)
+                .orElse(noted);
         List<World> worlds = noted.taking(laws.note(Law.REFUSAL_ERRNO, listed ? Way.EXACT : Way.OTHER));
         return worlds.isEmpty()
                 ? new Ruling.Objection(
                         laws.rule(Law.REFUSAL_ERRNO), errnos(best.get().rule()))
                 : new Ruling.Holds(worlds);
+    }
+
+    /** The rule that records which errno the device takes, where drivers are known to differ. */
+    private Optional<Law> errnoRule(List<Note> grounds) {
+        Predicate<Law> has =
+                law -> grounds.stream().anyMatch(ground -> ground.rule().equals(laws.rule(law)));
+        if (has.test(Law.CREATE_UNSUPPORTED_TYPE)) {
+            return Optional.of(Law.CREATE_UNSUPPORTED_TYPE_ERRNO);
+        }
+        if (has.test(Law.SRQ_NO_OWN_QUEUE)) {
+            return Optional.of(Law.SRQ_NO_OWN_QUEUE_ERRNO);
+        }
+        if (has.test(Law.POST_TOO_MANY_SGES) && has.test(Law.POST_QUEUE_FULL)) {
+            return Optional.of(Law.POST_FULL_AND_TOO_MANY_SGES_ERRNO);
+        }
+        return grounds.stream().allMatch(laws.kept(Law.POST_TOO_MANY_SGES)::equals)
+                ? Optional.of(Law.POST_TOO_MANY_SGES_ERRNO)
+                : Optional.empty();
     }
 
     private static Ruling refusalExpected(Rule rule, String why) {

@@ -88,6 +88,9 @@ record CompletionCheck(Context context, Side side, Due due, Completion completio
                     () -> carried == null
                             ? "neither WITH_IMM nor WITH_INV"
                             : carried + " 0x" + Integer.toHexString(detail.immData()));
+            ruling = detail.source() == null ? flag(ruling, Law.COMPLETION_CONNECTED_GRH_FLAG, WcFlag.GRH) : ruling;
+        } else if (carried != null) {
+            ruling = flag(ruling, Law.COMPLETION_SENDER_IMMEDIATE_FLAG, carried);
         }
         Due.Source source = detail.source();
         return source == null
@@ -104,6 +107,11 @@ record CompletionCheck(Context context, Side side, Due due, Completion completio
         return ruling.then(world -> right
                 ? Ruling.of(world.noting(context.laws().kept(law)))
                 : objection(law, describe(due) + " with " + expected.get()));
+    }
+
+    private Ruling flag(Ruling ruling, Law law, WcFlag flag) {
+        boolean set = completion.flags().contains(flag);
+        return taking(ruling, law, set ? Way.SET : Way.CLEAR, (set ? "no " : "the ") + "flag " + flag);
     }
 
     private Ruling taking(Ruling ruling, Law law, Way way, String expected) {

@@ -1,15 +1,19 @@
 package io.qpkit.model.internal.judge;
 
 import io.qpkit.model.internal.law.Law;
+import io.qpkit.model.internal.law.Note;
+import io.qpkit.model.internal.law.Way;
 import io.qpkit.model.internal.observation.Observation;
 import io.qpkit.model.internal.state.Control;
 import io.qpkit.model.internal.state.Inventory;
 import io.qpkit.model.internal.state.QpModel;
 import io.qpkit.model.internal.state.Seq;
+import io.qpkit.model.internal.state.Span;
 import io.qpkit.model.internal.state.World;
 import io.qpkit.model.internal.transport.Context;
 import io.qpkit.model.internal.transport.InFlight;
 import io.qpkit.model.internal.transport.StateChanges;
+import io.qpkit.rules.Rule;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Mr;
@@ -81,9 +85,25 @@ final class DestroyJudge {
             return List.of(world.with(world.shared().with(srq, null)));
         }
         if (handle instanceof Mr mr) {
-            return List.of(world.forgetting(InFlight.bytesInMotion(context, world))
-                    .with(world.shared().with(mr, null)));
+            return deregister(context, world, mr);
         }
         return List.of(world);
+    }
+
+    private static List<World> deregister(Context context, World world, Mr mr) {
+        Span span = new Span(mr.addr(), mr.length());
+        World gone = world.forgetting(InFlight.bytesInMotion(context, world))
+                .forgetting(InFlight.readsFrom(world, span))
+                .with(world.shared().with(mr, null));
+        List<QpModel> users = InFlight.users(context, world, span);
+        if (users.isEmpty()) {
+            return List.of(gone);
+        }
+        Rule rule = context.rule(Law.MR_DEREGISTERED_IN_USE);
+        List<World> stopped = gone.taking(Note.of(rule, Way.ERR));
+        for (QpModel user : users) {
+            stopped = Seq.flatMap(stopped, each -> StateChanges.enterErr(context, each, user.index(), rule, true));
+        }
+        return Seq.concat(gone.taking(Note.of(rule, Way.KEPT)), stopped);
     }
 }

@@ -28,7 +28,7 @@ record EventJudge(Context context, Labels labels) {
     static Ruling arm(World world, Observation.CqArmed armed) {
         Cq cq = armed.cq();
         Shared.CqState before = world.shared().cqs().get(cq);
-        if (before == Shared.CqState.OVERRUN) {
+        if (Completions.isOverrun(world, cq)) {
             return Ruling.of(world);
         }
         List<World> worlds = new ArrayList<>();

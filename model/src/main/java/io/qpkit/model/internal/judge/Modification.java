@@ -88,7 +88,7 @@ record Modification(Context context, int index, QpAttr attr, AttrMask mask, QpSt
             return world.beyondTheRules("a QP accepted a path_mig_state that names no state");
         }
         return wanted == MigState.MIGRATED && world.qp(index).link().mig() == MigState.ARMED
-                ? Migration.migrate(world, index, Law.MIGRATION_LOCAL_EVENT, true)
+                ? Migration.migrate(world, index, Law.MIGRATION_LOCAL_EVENT)
                 : world.changeLink(index, link -> link.withMig(wanted));
     }
 }

@@ -64,10 +64,20 @@ final class ModifyJudge {
             return resetToErr();
         }
         Ruling ruling = admission().judge(world, refusal);
-        return refusal != null
-                ? ruling.map(this::markRefused)
-                : ruling.branch(each ->
-                        new Modification(context, qp.index(), attr, mask, to, from != qp.state()).applyTo(each));
+        return refusal != null ? ruling.map(this::markRefused) : ruling.branch(this::apply);
+    }
+
+    private List<World> apply(World accepted) {
+        boolean misled = from != qp.state();
+        List<World> entered = new Modification(context, qp.index(), attr, mask, to, misled).applyTo(accepted);
+        if (!misled || mask.has(Attr.STATE)) {
+            return entered;
+        }
+        return Seq.concat(
+                entered,
+                Seq.flatMap(
+                        accepted.taking(context.laws().note(Law.TRANSITION_CUR_STATE_UNTRUE, Way.IGNORED)),
+                        new Modification(context, qp.index(), attr, mask, qp.state(), true)::applyTo));
     }
 
     Admission admission() {

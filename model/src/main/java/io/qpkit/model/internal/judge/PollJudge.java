@@ -7,6 +7,7 @@ import io.qpkit.model.internal.observation.Observation;
 import io.qpkit.model.internal.state.Due;
 import io.qpkit.model.internal.state.QpModel;
 import io.qpkit.model.internal.state.Seq;
+import io.qpkit.model.internal.state.Shared;
 import io.qpkit.model.internal.state.Side;
 import io.qpkit.model.internal.state.World;
 import io.qpkit.model.internal.transport.Completions;
@@ -52,7 +53,10 @@ record PollJudge(Context context, Labels labels, History history, Observation.Po
     private Function<World, Ruling> unlessOverrun(Function<World, Ruling> judge) {
         Cq cq = polled.cq();
         return world -> Completions.isOverrun(world, cq)
-                ? Ruling.of(world.with(world.shared().excusing(cq).forgetting(Completions.possibleOverrun(cq))))
+                ? Ruling.of(world.with(world.shared()
+                        .excusing(cq)
+                        .forgetting(Completions.possibleOverrun(cq))
+                        .with(cq, Shared.CqState.OVERRUN_AND_POLLED)))
                 : judge.apply(world);
     }
 

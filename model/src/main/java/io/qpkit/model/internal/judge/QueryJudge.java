@@ -47,6 +47,7 @@ final class QueryJudge {
                 .then(this::unchanged)
                 .then(this::migration)
                 .then(this::attributes)
+                .then(this::choices)
                 .map(each -> each.change(qp.index(), own -> own.with(control.queried(answer))));
     }
 
@@ -129,6 +130,19 @@ final class QueryJudge {
                 : objection(law, "ah_attr " + set + ", not " + reported).at(new Culprit.Route());
     }
 
+    private Ruling choices(World each) {
+        World noted = each;
+        for (QueryChoices.Choice choice : new QueryChoices(context, qp, answer).all()) {
+            Optional<Note> note = context.laws().note(choice.law(), choice.way());
+            if (note.isEmpty()) {
+                return objection(
+                        choice.law(), "another outcome than '" + choice.way().outcome() + "'");
+            }
+            noted = noted.noting(note.get());
+        }
+        return Ruling.of(noted);
+    }
+
     private Optional<Note> compare(QpField field, long set, long reported) {
         Laws laws = context.laws();
         if ((field == QpField.MAX_RD_ATOMIC || field == QpField.MAX_DEST_RD_ATOMIC) && Long.bitCount(set) != 1) {
@@ -165,7 +179,7 @@ final class QueryJudge {
 
     private boolean readsBack(QpField field) {
         return switch (field) {
-            // Drivers do not report the first three, and the migration state has a rule of its own.
+            // Drivers do not report the first two, and the others have rules of their own.
             case EN_SQD_ASYNC_NOTIFY, RATE_LIMIT, ALT_TIMEOUT, PATH_MIG_STATE -> false;
             case ALT_PKEY_INDEX, ALT_PORT_NUM -> context.device().has(Feature.PATH_MIGRATION);
             // A migration may bring the alternate path's timeout with it.

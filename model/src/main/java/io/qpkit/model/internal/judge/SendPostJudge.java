@@ -82,8 +82,11 @@ record SendPostJudge(Context context, Qp handle, Request request) {
         if (qp.type() != QpType.RC && (request.isLocal() || request.opcode() == WrOpcode.SEND_WITH_INV)) {
             return Optional.of("no rule covers " + request.opcode() + " on " + qp.type());
         }
-        if (request.isAtomic() && request.length() != Long.BYTES) {
-            return Optional.of("an atomic's buffer is not 8 bytes long");
+        // Some providers write all 8 bytes to the first entry, whatever its length.
+        if (request.isAtomic()
+                && Span.first(request.wr().sgList(), Long.BYTES).stream()
+                        .noneMatch(sge -> sge.length() == Long.BYTES)) {
+            return Optional.of("an atomic's first entry is shorter than 8 bytes");
         }
         if (isInline() && (request.fetches() || request.isLocal())) {
             return Optional.of(request.opcode() + " is posted inline");

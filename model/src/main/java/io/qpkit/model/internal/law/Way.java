@@ -25,11 +25,19 @@ public enum Way {
     MISSING,
     ONCE,
     REPEATED,
-    EINVAL,
-    ENOMEM,
+
     SENDS,
     RECEIVES,
-    ARMED;
+    ARMED,
+    DROPPED,
+    ANSWERED,
+    SET,
+    CLEAR,
+    SENT,
+    POSTED,
+    ADDRESS,
+    PSNS,
+    SETTINGS;
 
     private final String outcome = name().toLowerCase(Locale.ROOT);
 

@@ -27,6 +27,8 @@ public record Control(
         REFUSED,
         /** It accepted a value out of range, so nothing is known of its traffic. */
         UNSOUND,
+        /** One of its completions found the CQ full, and it has not yet reacted. */
+        LOST_COMPLETION,
         /** It has been through a modify to RESET. */
         REUSED,
         DESTROYED

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param heard a packet has reached it in RTR
  * @param wire messages that have left its queue and not yet arrived, oldest first
+ * @param fetched the latest reads and atomics that it has carried out, oldest first
  * @param lastDrop the rule by which it last dropped a message, to be blamed if that message turns up after all
  */
 public record Link(
@@ -18,36 +19,49 @@ public record Link(
         boolean heard,
         MigState mig,
         List<Message> wire,
+        List<Fetched> fetched,
         @Nullable Rule lastDrop) {
     public static final int PSN_MASK = 0xffffff;
-    public static final Link FRESH = new Link(0, 0, false, MigState.MIGRATED, List.of(), null);
+    public static final Link FRESH = new Link(0, 0, false, MigState.MIGRATED, List.of(), List.of(), null);
+
+    /** {@code original} is what an atomic found, and empty for a read. */
+    public record Fetched(int psn, Request request, List<Chunk> original) {}
 
     @Override
     public int hashCode() {
         return ((sendPsn * 31 + recvPsn) * 31 + wire.hashCode()) * 8 + mig.code() * 2 + (heard ? 1 : 0);
     }
 
+    /** Negative if {@code to} is in the half of all PSNs that lies behind {@code from}. */
+    public static int distance(int from, int to) {
+        return (to - from) << 8 >> 8;
+    }
+
     public Link withSendPsn(int psn) {
-        return new Link(psn & PSN_MASK, recvPsn, heard, mig, wire, lastDrop);
+        return new Link(psn & PSN_MASK, recvPsn, heard, mig, wire, fetched, lastDrop);
     }
 
     public Link withRecvPsn(int psn) {
-        return new Link(sendPsn, psn & PSN_MASK, heard, mig, wire, lastDrop);
+        return new Link(sendPsn, psn & PSN_MASK, heard, mig, wire, fetched, lastDrop);
     }
 
     public Link asHeard() {
-        return new Link(sendPsn, recvPsn, true, mig, wire, lastDrop);
+        return new Link(sendPsn, recvPsn, true, mig, wire, fetched, lastDrop);
     }
 
     public Link withMig(MigState state) {
-        return new Link(sendPsn, recvPsn, heard, state, wire, lastDrop);
+        return new Link(sendPsn, recvPsn, heard, state, wire, fetched, lastDrop);
     }
 
     public Link withWire(List<Message> messages) {
-        return new Link(sendPsn, recvPsn, heard, mig, messages, lastDrop);
+        return new Link(sendPsn, recvPsn, heard, mig, messages, fetched, lastDrop);
+    }
+
+    public Link withFetched(List<Fetched> latest) {
+        return new Link(sendPsn, recvPsn, heard, mig, wire, latest, lastDrop);
     }
 
     public Link dropped(@Nullable Rule drop) {
-        return new Link(sendPsn, recvPsn, heard, mig, wire, drop);
+        return new Link(sendPsn, recvPsn, heard, mig, wire, fetched, drop);
     }
 }

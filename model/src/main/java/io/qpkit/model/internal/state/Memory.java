@@ -1,5 +1,6 @@
 package io.qpkit.model.internal.state;
 
+import io.qpkit.model.internal.law.Law;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -76,6 +77,11 @@ public final class Memory {
         return spans.isEmpty() ? this : scatter(spans, Seq.map(spans, span -> Chunk.undefined(span.length())));
     }
 
+    /** Leaves the bytes as they are, and blames the rule if they change. */
+    public Memory guardedBy(Law law, List<Span> spans) {
+        return scatter(spans, Seq.map(gather(spans), chunk -> chunk.by(law)));
+    }
+
     /** What this memory and the other agree on. */
     Memory sharedWith(Memory other) {
         if (equals(other)) {
@@ -83,19 +89,26 @@ public final class Memory {
         }
         Set<Extent> own = Collections.newSetFromMap(new IdentityHashMap<>());
         own.addAll(extents);
-        List<Span> disputed = new ArrayList<>();
+        Memory shared = this;
         for (Extent theirs : other.extents) {
             int at = 0;
             for (Chunk chunk : own.contains(theirs)
                     ? List.<Chunk>of()
                     : gather(List.of(new Span(theirs.addr(), theirs.chunk().length())))) {
-                if (chunk.isDefined() && !chunk.equals(theirs.chunk().slice(at, at + chunk.length()))) {
-                    disputed.add(new Span(theirs.addr() + at, chunk.length()));
+                Chunk same = theirs.chunk().slice(at, at + chunk.length());
+                List<Span> span = List.of(new Span(theirs.addr() + at, chunk.length()));
+                if (chunk.isDefined() && !chunk.equals(same)) {
+                    if (!chunk.equals(same.by(chunk.origin()))) {
+                        shared = shared.forget(span);
+                    } else if (chunk.origin() == Law.DATA_UNTOUCHED) {
+                        // The bytes agree, and the other memory knows a nearer rule to blame.
+                        shared = shared.scatter(span, List.of(same));
+                    }
                 }
                 at += chunk.length();
             }
         }
-        return forget(disputed);
+        return shared;
     }
 
     private static List<Extent> overlay(List<Extent> extents, Extent top) {

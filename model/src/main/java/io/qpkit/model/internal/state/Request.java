@@ -1,6 +1,7 @@
 package io.qpkit.model.internal.state;
 
 import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.Sge;
 import io.qpkit.verbs.WcOpcode;
 import io.qpkit.verbs.WrOpcode;
 import java.util.List;
@@ -16,7 +17,7 @@ public final class Request {
     public Request(SendWr wr, long postedAtNs) {
         this.wr = wr;
         this.postedAtNs = postedAtNs;
-        this.length = isLocal() ? 0 : Span.total(wr.sgList());
+        this.length = isLocal() ? 0 : isAtomic() ? Long.BYTES : Span.total(wr.sgList());
     }
 
     @Override
@@ -68,6 +69,19 @@ public final class Request {
         return opcode() == WrOpcode.LOCAL_INV || opcode() == WrOpcode.REG_MR;
     }
 
+    public boolean hasImmediate() {
+        return opcode() == WrOpcode.SEND_WITH_IMM || opcode() == WrOpcode.RDMA_WRITE_WITH_IMM;
+    }
+
+    /** Whether it is an atomic whose own buffer is not one aligned word. */
+    public boolean hasOddBuffer() {
+        List<Sge> sgList = wr.sgList();
+        return isAtomic()
+                && (sgList.size() != 1
+                        || sgList.get(0).length() != Long.BYTES
+                        || sgList.get(0).addr() % Long.BYTES != 0);
+    }
+
     public boolean takesReceive() {
         return isSend() || opcode() == WrOpcode.RDMA_WRITE_WITH_IMM;
     }
@@ -85,7 +99,7 @@ public final class Request {
     }
 
     /** How many PSNs it takes. */
-    int packets(int mtu) {
+    public int packets(int mtu) {
         return isLocal() ? 0 : Math.max(1, (length + mtu - 1) / mtu);
     }
 

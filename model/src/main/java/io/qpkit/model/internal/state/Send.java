@@ -35,6 +35,8 @@ public record Send(
         STALLED,
         /** The responder went away before its acknowledgement was certain. */
         ACK_IN_DOUBT,
+        /** It was carried out, and no answer will reach its QP. */
+        ANSWER_LOST,
         /** A read that a later, unfenced request may overtake. */
         OVERTAKEN
     }

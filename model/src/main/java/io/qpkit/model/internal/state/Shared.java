@@ -1,34 +1,37 @@
 package io.qpkit.model.internal.state;
 
+import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Mr;
-import io.qpkit.verbs.SendWr;
 import io.qpkit.verbs.Srq;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The state that belongs to no one QP.
  *
  * @param cqs those that are armed or overrun
- * @param registered the fast regions that are valid
+ * @param registered the fast regions that have been registered at some time
  * @param events how many of each are due; they may come in any order
  */
 public record Shared(
-        Map<Srq, SrqModel> srqs,
-        Map<Cq, CqState> cqs,
-        Map<Mr, SendWr.Registration> registered,
-        Map<DueEvent, Integer> events) {
+        Map<Srq, SrqModel> srqs, Map<Cq, CqState> cqs, Map<Mr, FastRegion> registered, Map<DueEvent, Integer> events) {
     public static final Shared EMPTY = new Shared(Map.of(), Map.of(), Map.of(), Map.of());
 
     public enum CqState {
         ARMED,
         ARMED_SOLICITED,
-        OVERRUN
+        OVERRUN,
+        /** Polled since it overran, so that nobody knows how full it is. */
+        OVERRUN_AND_POLLED
     }
+
+    /** An invalid region keeps its last key, by which it can be invalidated again. */
+    public record FastRegion(int key, Set<Access> access, boolean valid) {}
 
     @Override
     public int hashCode() {
@@ -47,7 +50,7 @@ public record Shared(
         return new Shared(srqs, Seq.put(cqs, cq, state), registered, events);
     }
 
-    public Shared with(Mr mr, SendWr.@Nullable Registration registration) {
+    public Shared with(Mr mr, @Nullable FastRegion registration) {
         return new Shared(srqs, cqs, Seq.put(registered, mr, registration), events);
     }
 

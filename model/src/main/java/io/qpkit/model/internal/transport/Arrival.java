@@ -17,6 +17,9 @@ sealed interface Arrival {
     /** An RC request met no responder, or one that waits for another PSN. */
     record Unanswered(World world, Fault fault) implements Arrival {}
 
+    /** An RC request was carried out, and its answer went elsewhere. */
+    record AnswerLost(World world) implements Arrival {}
+
     /** An RC request found no receive. */
     record NotReady(World world, int minRnrTimer) implements Arrival {}
 }

@@ -16,6 +16,7 @@ import io.qpkit.rules.internal.Fault;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
+import io.qpkit.verbs.WcFlag;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -80,7 +81,12 @@ final class Completer {
                 .forgetting(send.is(Send.Mark.OVERTAKEN) ? request.localSpans() : List.of());
         if (qp.signals(request)) {
             Due.Detail detail = new Due.Detail(
-                    request.wcOpcode(), request.fetches() ? request.length() : null, null, 0, null, false);
+                    request.wcOpcode(),
+                    request.fetches() && !request.hasOddBuffer() ? request.length() : null,
+                    request.hasImmediate() ? WcFlag.WITH_IMM : null,
+                    0,
+                    null,
+                    false);
             done = Completions.add(
                     done,
                     qp.index(),
@@ -134,7 +140,7 @@ final class Completer {
     /** Completes the oldest send with its fault, and flushes the rest. */
     private static List<World> stop(Context context, World world, int index, Send.Result result) {
         Rule rule = result.rules().get(0);
-        World cut = StateChanges.cutOutbound(context, world, index);
+        World cut = StateChanges.cutOutbound(context, LostAnswers.guardDepth(world, index), index);
         QpModel qp = cut.qp(index);
         Due due = new Due(
                 qp.sends().get(0).request().wr().wrId(),

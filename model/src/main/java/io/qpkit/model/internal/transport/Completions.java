@@ -2,6 +2,7 @@ package io.qpkit.model.internal.transport;
 
 import io.qpkit.model.internal.law.Law;
 import io.qpkit.model.internal.law.Way;
+import io.qpkit.model.internal.state.Control;
 import io.qpkit.model.internal.state.Due;
 import io.qpkit.model.internal.state.DueEvent;
 import io.qpkit.model.internal.state.QpModel;
@@ -32,8 +33,8 @@ public final class Completions {
                         : qp.withRq(qp.rq().yielding(due)));
         Cq cq = Objects.requireNonNull(qp.cq(side));
         Shared.CqState state = world.shared().cqs().get(cq);
-        if (state == Shared.CqState.OVERRUN) {
-            return pastTheSpareEntry(added, cq);
+        if (isOverrun(world, cq)) {
+            return state == Shared.CqState.OVERRUN ? pastTheSpareEntry(added, index, cq) : added;
         }
         World notified = state == null ? added : notify(added, cq, state, due);
         return dueOn(added, cq).size() > cq.cqe() ? overrun(notified, cq) : notified;
@@ -53,7 +54,8 @@ public final class Completions {
     }
 
     public static boolean isOverrun(World world, @Nullable Cq cq) {
-        return cq != null && world.shared().cqs().get(cq) == Shared.CqState.OVERRUN;
+        Shared.CqState state = cq == null ? null : world.shared().cqs().get(cq);
+        return state == Shared.CqState.OVERRUN || state == Shared.CqState.OVERRUN_AND_POLLED;
     }
 
     /** Takes the QP's next receive, from its own queue or its SRQ, whose limit may then fire. */
@@ -112,11 +114,14 @@ public final class Completions {
                 .raising(possibleOverrun(cq));
     }
 
-    private static World pastTheSpareEntry(World world, Cq cq) {
-        return world.shared().events().containsKey(possibleOverrun(cq))
-                        && dueOn(world, cq).stream().filter(due -> !due.stale()).count() > cq.cqe() + 1
-                ? world.with(world.shared().taking(possibleOverrun(cq)))
+    private static World pastTheSpareEntry(World world, int index, Cq cq) {
+        if (dueOn(world, cq).stream().filter(due -> !due.stale()).count() <= cq.cqe() + 1) {
+            return world;
+        }
+        World lost = world.change(index, qp -> qp.with(Control.Flag.LOST_COMPLETION, true));
+        return lost.shared().events().containsKey(possibleOverrun(cq))
+                ? lost.with(lost.shared().taking(possibleOverrun(cq)))
                         .raising(DueEvent.of(cq, EventType.CQ_ERR, Law.CQ_OVERRUN))
-                : world;
+                : lost;
     }
 }

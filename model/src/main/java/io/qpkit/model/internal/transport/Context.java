@@ -27,7 +27,7 @@ public record Context(Laws laws, DeviceInfo device, Inventory inventory) {
     }
 
     /** The largest payload of one of the QP's packets. */
-    int mtu(QpModel qp) {
+    public int mtu(QpModel qp) {
         int code = qp.type().isDatagram() ? device.limit(Limit.ACTIVE_MTU) : qp.attr(QpField.PATH_MTU);
         return Mtu.ofCode(code).orElse(Mtu.MTU_256).bytes();
     }

@@ -9,6 +9,7 @@ import io.qpkit.model.internal.state.Message;
 import io.qpkit.model.internal.state.QpModel;
 import io.qpkit.model.internal.state.Request;
 import io.qpkit.model.internal.state.Seq;
+import io.qpkit.model.internal.state.Shared;
 import io.qpkit.model.internal.state.Side;
 import io.qpkit.model.internal.state.Span;
 import io.qpkit.model.internal.state.World;
@@ -25,6 +26,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** What a sound request does to memory and to the responder's receive queue. */
 final class Execution {
@@ -36,7 +38,7 @@ final class Execution {
                 ? world
                 : world.changeLink(responder, link -> link.withRecvPsn(message.psn() + message.packets()));
         if (request.fetches()) {
-            return fetch(context, advanced, message);
+            return fetch(context, advanced, responder, message);
         }
         List<Chunk> payload = Seq.map(message.payload(), chunk -> chunk.by(dataLaw(request)));
         if (request.isWrite()) {
@@ -51,16 +53,20 @@ final class Execution {
     }
 
     /** {@code LOCAL_INV} or {@code REG_MR}. */
-    static World carryOutLocally(World world, SendWr wr) {
+    static World carryOutLocally(Context context, World world, SendWr wr) {
         SendWr.Registration registration = wr.reg();
         return wr.opcode() == WrOpcode.REG_MR && registration != null
-                ? world.with(world.shared().with(registration.mr(), registration))
-                : invalidate(world, wr);
+                ? world.with(world.shared()
+                        .with(
+                                registration.mr(),
+                                new Shared.FastRegion(registration.key(), registration.access(), true)))
+                : invalidate(context, world, wr);
     }
 
-    private static World invalidate(World world, SendWr wr) {
-        return Keys.registeredAs(world, wr.invalidateRkey())
-                .map(mr -> world.with(world.shared().with(mr, null)))
+    private static World invalidate(Context context, World world, SendWr wr) {
+        return Keys.fastRegion(context, world, wr.invalidateRkey())
+                .map(mr -> world.with(
+                        world.shared().with(mr, new Shared.FastRegion(wr.invalidateRkey(), Set.of(), false))))
                 .orElse(world);
     }
 
@@ -79,13 +85,13 @@ final class Execution {
         Request request = message.request();
         SendWr wr = request.wr();
         boolean invalidates = wr.opcode() == WrOpcode.SEND_WITH_INV
-                && Keys.registeredAs(world, wr.invalidateRkey()).isPresent();
-        boolean immediate = wr.opcode() == WrOpcode.SEND_WITH_IMM || wr.opcode() == WrOpcode.RDMA_WRITE_WITH_IMM;
+                && Keys.fastRegion(context, world, wr.invalidateRkey()).isPresent();
+
         AhAttr av = message.route().av();
         Due.Detail detail = new Due.Detail(
                 request.isWrite() ? WcOpcode.RECV_RDMA_WITH_IMM : WcOpcode.RECV,
                 InFlight.receivedLength(qp, request),
-                invalidates ? WcFlag.WITH_INV : immediate ? WcFlag.WITH_IMM : null,
+                invalidates ? WcFlag.WITH_INV : request.hasImmediate() ? WcFlag.WITH_IMM : null,
                 invalidates ? wr.invalidateRkey() : wr.immData(),
                 qp.type().isDatagram()
                         ? new Due.Source(world.qp(message.from()).handle().qpNum(), av != null && av.grh() != null)
@@ -101,13 +107,13 @@ final class Execution {
         rules.add(context.rule(Law.OPS_RECV_PROCESSED));
         Due due = new Due(world.receives(qp).get(0).wrId(), List.of(WcStatus.SUCCESS), detail, rules, 1, false, null);
         return Completions.add(
-                Completions.takeReceive(invalidates ? invalidate(world, wr) : world, responder),
+                Completions.takeReceive(invalidates ? invalidate(context, world, wr) : world, responder),
                 responder,
                 Side.RECV,
                 due);
     }
 
-    private static World fetch(Context context, World world, Message message) {
+    private static World fetch(Context context, World world, int responder, Message message) {
         Request request = message.request();
         Law law = request.isAtomic() ? Law.DATA_ATOMIC : Law.DATA_READ;
         List<Chunk> before = Seq.map(world.memory().gather(request.remoteSpans()), chunk -> chunk.by(law));
@@ -118,14 +124,18 @@ final class Execution {
                     .orElse(Chunk.undefined(Long.BYTES));
             memory = memory.scatter(request.remoteSpans(), List.of(after));
         }
-        boolean answerLands = !message.doubtful()
-                && Keys.grantsLocal(
-                        context,
-                        world,
-                        world.qp(message.from()).pd(),
-                        request.wr().sgList(),
-                        true);
-        return world.with(answerLands ? memory.scatter(request.localSpans(), before) : memory);
+        World done = DuplicateFetches.remember(world.with(memory), responder, message, before);
+        return answer(context, done, responder, message, before);
+    }
+
+    /** Puts what a read or an atomic has fetched into the requester's buffer, if it gets there. */
+    static World answer(Context context, World world, int responder, Message message, List<Chunk> fetched) {
+        QpModel requester = world.qp(message.from());
+        Request request = message.request();
+        boolean lands = !message.doubtful()
+                && LostAnswers.reach(requester, world.qp(responder))
+                && !LocalFaults.hasBadLkey(context, world, requester, request);
+        return lands ? world.with(world.memory().scatter(request.localSpans(), fetched)) : world;
     }
 
     private static byte[] applyAtomic(Request request, byte[] word) {

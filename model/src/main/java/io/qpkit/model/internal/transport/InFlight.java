@@ -15,6 +15,7 @@ import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.SendFlag;
 import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.WrOpcode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,16 +38,16 @@ public final class InFlight {
 
     /** The position of the send that the QP would carry out next, or -1. */
     static int nextSend(Context context, QpModel qp) {
-        boolean behindFetch = false;
+        int fetchesAhead = 0;
         for (int position = 0; position < qp.sends().size(); position++) {
             Send send = qp.sends().get(position);
             if (send.fails()) {
                 return -1;
             }
             if (send.result() == null) {
-                return mayRun(context, qp, send, behindFetch) ? position : -1;
+                return mayRun(context, qp, send, fetchesAhead) ? position : -1;
             }
-            behindFetch |= send.request().fetches();
+            fetchesAhead += send.request().fetches() ? 1 : 0;
         }
         return -1;
     }
@@ -63,14 +64,14 @@ public final class InFlight {
     static List<Message> unacknowledged(Context context, World world, QpModel qp, int most) {
         List<Message> messages = new ArrayList<>();
         int psn = qp.link().sendPsn();
-        boolean behindFetch = false;
+        int fetchesAhead = 0;
         for (Send send : qp.sends()) {
             Send.Result result = send.result();
             if (messages.size() == most || (result != null && send.fails() && result.cause() != Send.Cause.IN_FLIGHT)) {
                 break;
             }
             if (result == null && !send.request().isLocal()) {
-                if (!mayRun(context, qp, send, behindFetch)
+                if (!mayRun(context, qp, send, fetchesAhead)
                         || LocalFaults.keepHome(context, world, qp, send.request())) {
                     break;
                 }
@@ -78,7 +79,7 @@ public final class InFlight {
                 messages.add(message);
                 psn = (psn + message.packets()) & Link.PSN_MASK;
             }
-            behindFetch |= send.request().fetches();
+            fetchesAhead += send.request().fetches() ? 1 : 0;
         }
         return messages;
     }
@@ -133,6 +134,34 @@ public final class InFlight {
                 .toList());
     }
 
+    /** The QPs with a request under way that names bytes of the span, as its requester or as its responder. */
+    public static List<QpModel> users(Context context, World world, Span span) {
+        List<QpModel> users = new ArrayList<>();
+        for (QpModel qp : world.qps()) {
+            for (Send send : qp.sends()) {
+                if (Span.overlap(send.request().localSpans(), List.of(span))) {
+                    users.add(qp);
+                }
+                if (Span.overlap(send.request().remoteSpans(), List.of(span))) {
+                    responder(context, world, message(context, world, qp, send, 0))
+                            .ifPresent(users::add);
+                }
+            }
+        }
+        return users.stream().distinct().toList();
+    }
+
+    /** The buffers of reads from the span, which may be part filled if the span is taken away. */
+    public static List<Span> readsFrom(World world, Span span) {
+        return world.qps().stream()
+                .flatMap(qp -> qp.sends().stream())
+                .map(Send::request)
+                .filter(request ->
+                        request.opcode() == WrOpcode.RDMA_READ && Span.overlap(request.remoteSpans(), List.of(span)))
+                .flatMap(request -> request.localSpans().stream())
+                .toList();
+    }
+
     /** The buffers of reads and atomics that have been carried out and have not completed. */
     static List<Span> awaitedAnswers(QpModel qp) {
         return qp.sends().stream()
@@ -155,10 +184,12 @@ public final class InFlight {
         return one == other || (one.isDatagram() && other.isDatagram());
     }
 
-    private static boolean mayRun(Context context, QpModel qp, Send send, boolean behindFetch) {
+    private static boolean mayRun(Context context, QpModel qp, Send send, int fetchesAhead) {
         boolean allowed = context.allows(qp, Operation.START_SEND)
                 || (send.is(Send.Mark.STARTED) && context.allows(qp, Operation.FINISH_SEND));
-        return allowed && !(behindFetch && send.request().wr().has(SendFlag.FENCE));
+        return allowed
+                && !(fetchesAhead > 0 && send.request().wr().has(SendFlag.FENCE))
+                && !LostAnswers.exceedDepth(qp, send, fetchesAhead);
     }
 
     private static Message.Route route(Context context, QpModel qp, SendWr wr) {
@@ -168,7 +199,7 @@ public final class InFlight {
         SendWr.Datagram ud = wr.ud();
         Inventory.Address address =
                 ud == null ? null : context.inventory().addresses().get(ud.ah());
-        return ud == null || address == null || !address.pd().equals(qp.pd())
+        return ud == null || address == null
                 ? new Message.Route(null, 0, 0)
                 : new Message.Route(address.attr(), ud.remoteQpn(), ud.remoteQkey());
     }

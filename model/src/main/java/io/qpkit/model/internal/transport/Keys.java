@@ -2,12 +2,12 @@ package io.qpkit.model.internal.transport;
 
 import io.qpkit.model.internal.state.Inventory;
 import io.qpkit.model.internal.state.Request;
+import io.qpkit.model.internal.state.Shared;
 import io.qpkit.model.internal.state.Span;
 import io.qpkit.model.internal.state.World;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Mr;
 import io.qpkit.verbs.Pd;
-import io.qpkit.verbs.SendWr;
 import io.qpkit.verbs.Sge;
 import java.util.List;
 import java.util.Map;
@@ -47,12 +47,17 @@ final class Keys {
         return request.isWrite() ? Access.REMOTE_WRITE : request.isAtomic() ? Access.REMOTE_ATOMIC : Access.REMOTE_READ;
     }
 
-    /** The valid fast region that answers to the key. */
-    static Optional<Mr> registeredAs(World world, int key) {
-        return world.shared().registered().values().stream()
-                .filter(registration -> registration.key() == key)
-                .map(SendWr.Registration::mr)
+    /** The fast region, valid or not, whose present key this is. */
+    static Optional<Mr> fastRegion(Context context, World world, int key) {
+        return context.inventory().regions().entrySet().stream()
+                .filter(entry -> entry.getValue().fast())
+                .map(Map.Entry::getKey)
+                .filter(mr -> stateOf(world, mr).key() == key)
                 .findFirst();
+    }
+
+    static Shared.FastRegion stateOf(World world, Mr fast) {
+        return world.shared().registered().getOrDefault(fast, new Shared.FastRegion(fast.rkey(), Set.of(), false));
     }
 
     private static boolean grants(
@@ -61,9 +66,11 @@ final class Keys {
                 context.inventory().regions().entrySet()) {
             Mr mr = entry.getKey();
             Inventory.Region region = entry.getValue();
-            SendWr.Registration registration = world.shared().registered().get(mr);
+            Shared.FastRegion registration = world.shared().registered().get(mr);
             boolean unlocked = registration != null
-                    ? registration.key() == key && registration.access().containsAll(needed)
+                    ? registration.valid()
+                            && registration.key() == key
+                            && registration.access().containsAll(needed)
                     : !region.fast()
                             && keyOf.apply(mr) == key
                             && region.access().containsAll(needed);

@@ -47,14 +47,22 @@ public final class LocalFaults {
         if (request.fetches() && qp.attr(QpField.MAX_RD_ATOMIC) == 0) {
             faults.add(Fault.NO_REQUESTER_DEPTH);
         }
+        if (request.hasOddBuffer()) {
+            faults.add(Fault.ATOMIC_BUFFER);
+        }
+        if (qp.type().isDatagram() && hasForeignAddress(context, qp, request.wr())) {
+            faults.add(Fault.ADDRESS_PD);
+        }
         return faults;
     }
 
     /** Whether no packet of the request can leave. A read goes out before its own buffer is needed. */
     static boolean keepHome(Context context, World world, QpModel qp, Request request) {
-        return of(context, world, qp, request).stream()
-                .anyMatch(
-                        fault -> fault != Fault.NO_REQUESTER_DEPTH && !(fault == Fault.SEND_LKEY && request.fetches()));
+        return of(context, world, qp, request).stream().anyMatch(fault -> switch (fault) {
+            case NO_REQUESTER_DEPTH, ATOMIC_BUFFER, ADDRESS_PD -> false;
+            case SEND_LKEY -> !request.fetches();
+            default -> true;
+        });
     }
 
     public static boolean hasBadLkey(Context context, World world, QpModel qp, Request request) {
@@ -63,6 +71,13 @@ public final class LocalFaults {
 
     static boolean isMisaligned(Request request) {
         return request.isAtomic() && request.remote().addr() % Long.BYTES != 0;
+    }
+
+    private static boolean hasForeignAddress(Context context, QpModel qp, SendWr wr) {
+        Inventory.Address address = wr.ud() == null
+                ? null
+                : context.inventory().addresses().get(wr.ud().ah());
+        return address != null && !address.pd().equals(qp.pd());
     }
 
     private static boolean hasOpcode(QpType type, Request request) {
@@ -74,7 +89,7 @@ public final class LocalFaults {
 
     private static boolean namesRightRegion(Context context, World world, QpModel qp, SendWr wr) {
         if (wr.opcode() == WrOpcode.LOCAL_INV) {
-            return Keys.registeredAs(world, wr.invalidateRkey()).isPresent();
+            return Keys.fastRegion(context, world, wr.invalidateRkey()).isPresent();
         }
         SendWr.Registration wanted = wr.reg();
         if (wanted == null) {
@@ -84,6 +99,6 @@ public final class LocalFaults {
         return region != null
                 && region.fast()
                 && region.pd().equals(qp.pd())
-                && !world.shared().registered().containsKey(wanted.mr());
+                && !Keys.stateOf(world, wanted.mr()).valid();
     }
 }

@@ -19,7 +19,7 @@ public final class Migration {
     private Migration() {}
 
     /** Makes the alternate path the primary one. */
-    public static World migrate(World world, int index, Law law, boolean certain) {
+    public static World migrate(World world, int index, Law law) {
         QpModel qp = world.qp(index);
         QpAttr attrs = qp.control().attrs();
         QpAttr swapped = attrs.altAhAttr()
@@ -30,18 +30,18 @@ public final class Migration {
         DueEvent event = DueEvent.of(qp.handle(), EventType.PATH_MIG, law);
         return world.with(
                         qp.with(qp.control().withAttrs(swapped)).with(qp.link().withMig(MigState.MIGRATED)))
-                .raising(certain ? event : event.asOptional());
+                .raising(event);
     }
 
-    /** The QP moves to its alternate path and sends again, which its peer may hear. */
+    /** The QP moves to its alternate path and sends again, which its peer may hear; or it neglects to. */
     static List<World> failOver(Context context, World world, int index) {
-        World moved = migrate(world, index, Law.MIGRATION_STATE, false);
+        World moved = migrate(world, index, Law.MIGRATION_FAIL_OVER);
+        List<World> heard = moved.numbered(moved.qp(index).attr(QpField.DEST_QP_NUM))
+                .filter(peer -> context.allows(peer, Operation.PROCESS_RECV))
+                .map(peer -> onPacket(context, moved, peer.index(), MigState.MIGRATED))
+                .orElse(List.of());
         return Seq.concat(
-                List.of(moved),
-                moved.numbered(moved.qp(index).attr(QpField.DEST_QP_NUM))
-                        .filter(peer -> context.allows(peer, Operation.PROCESS_RECV))
-                        .map(peer -> onPacket(context, moved, peer.index(), MigState.MIGRATED))
-                        .orElse(List.of()));
+                world.taking(context.laws().note(Law.MIGRATION_FAIL_OVER, Way.MISSING)), Seq.append(heard, moved));
     }
 
     static List<World> onRequest(Context context, World world, int index, MigState senderMig) {
@@ -57,7 +57,7 @@ public final class Migration {
     static List<World> onPacket(Context context, World world, int index, MigState senderMig) {
         MigState own = world.qp(index).link().mig();
         if (own == MigState.ARMED && senderMig == MigState.MIGRATED) {
-            return List.of(migrate(world, index, Law.MIGRATION_FOLLOWS, true));
+            return List.of(migrate(world, index, Law.MIGRATION_FOLLOWS));
         }
         if (own == MigState.REARM && senderMig != MigState.MIGRATED) {
             return Seq.concat(

@@ -1,6 +1,8 @@
 package io.qpkit.model.internal.transport;
 
 import io.qpkit.model.internal.law.Law;
+import io.qpkit.model.internal.law.Note;
+import io.qpkit.model.internal.law.Way;
 import io.qpkit.model.internal.state.Control;
 import io.qpkit.model.internal.state.DueEvent;
 import io.qpkit.model.internal.state.Message;
@@ -9,6 +11,7 @@ import io.qpkit.model.internal.state.Send;
 import io.qpkit.model.internal.state.Seq;
 import io.qpkit.model.internal.state.Side;
 import io.qpkit.model.internal.state.World;
+import io.qpkit.rules.Rule;
 import io.qpkit.verbs.EventType;
 import io.qpkit.verbs.MigState;
 import io.qpkit.verbs.QpField;
@@ -34,10 +37,11 @@ public final class Moves {
                     && qp.sends().stream().noneMatch(send -> send.is(Send.Mark.STARTED))) {
                 moves.add(new Move(drained(world, qp), Move.Urgency.PROMPT));
             }
-            if (qp.isLive()
-                    && (qp.link().mig() != MigState.MIGRATED
-                            || !world.shared().cqs().isEmpty())) {
-                moves.addAll(Move.all(unprompted(context, world, qp), Move.Urgency.OPTIONAL));
+            if (qp.isLive() && !world.shared().cqs().isEmpty()) {
+                moves.addAll(afterOverrun(context, world, qp));
+            }
+            if (qp.isLive() && qp.link().mig() != MigState.MIGRATED) {
+                moves.addAll(Move.all(overhear(context, world, qp), Move.Urgency.OPTIONAL));
             }
         }
         return moves;
@@ -74,7 +78,10 @@ public final class Moves {
         if (next >= 0) {
             moves.addAll(new Requester(context, qp, next).moves(world));
         }
-        if (qp.sends().get(0).result() != null) {
+        Send oldest = qp.sends().get(0);
+        if (oldest.is(Send.Mark.ANSWER_LOST) && !oldest.fails()) {
+            moves.addAll(new Requester(context, qp, 0).awaitLostAnswer(world));
+        } else if (oldest.result() != null) {
             moves.addAll(Move.all(Completer.complete(context, world, qp.index()), Move.Urgency.PROMPT));
         }
         moves.addAll(Move.all(Completer.failEarly(context, world, qp), Move.Urgency.OPTIONAL));
@@ -90,21 +97,31 @@ public final class Moves {
                 .raising(DueEvent.of(qp.handle(), EventType.SQ_DRAINED, law));
     }
 
-    private static List<World> unprompted(Context context, World world, QpModel qp) {
-        List<World> worlds = new ArrayList<>();
-        boolean overrun =
-                Completions.isOverrun(world, qp.cq(Side.SEND)) || Completions.isOverrun(world, qp.cq(Side.RECV));
-        if (overrun && qp.state() != QpState.ERR && qp.state() != QpState.RESET) {
-            worlds.addAll(StateChanges.enterErr(context, world, qp.index(), context.rule(Law.CQ_OVERRUN), true));
+    /** Any QP of an overrun CQ may stop. One that has lost a completion for certain should. */
+    private static List<Move> afterOverrun(Context context, World world, QpModel qp) {
+        if (qp.state() == QpState.ERR
+                || qp.state() == QpState.RESET
+                || !(Completions.isOverrun(world, qp.cq(Side.SEND))
+                        || Completions.isOverrun(world, qp.cq(Side.RECV)))) {
+            return List.of();
         }
-        // Packets that the model does not follow one by one, such as NAKs, carry the migration state too.
-        if (qp.link().mig() != MigState.MIGRATED) {
-            world.numbered(qp.attr(QpField.DEST_QP_NUM))
-                    .filter(peer -> peer.link().mig() != MigState.MIGRATED
-                            || !qp.sends().isEmpty())
-                    .ifPresent(peer -> worlds.addAll(Migration.onPacket(
-                            context, world, qp.index(), peer.link().mig())));
-        }
-        return worlds;
+        Rule rule = context.rule(Law.CQ_OVERRUN_STOPS_QP);
+        World reacted = world.with(qp.with(Control.Flag.LOST_COMPLETION, false));
+        List<World> stopped = Seq.flatMap(
+                reacted.taking(Note.of(rule, Way.ERR)),
+                each -> StateChanges.enterErr(context, each, qp.index(), rule, true));
+        return qp.control().is(Control.Flag.LOST_COMPLETION)
+                ? Move.all(Seq.concat(stopped, reacted.taking(Note.of(rule, Way.IGNORED))), Move.Urgency.PROMPT)
+                : Move.all(stopped, Move.Urgency.OPTIONAL);
+    }
+
+    /** Packets that the model does not follow one by one, such as NAKs, carry the migration state too. */
+    private static List<World> overhear(Context context, World world, QpModel qp) {
+        return world.numbered(qp.attr(QpField.DEST_QP_NUM))
+                .filter(peer ->
+                        peer.link().mig() != MigState.MIGRATED || !qp.sends().isEmpty())
+                .map(peer -> Migration.onPacket(
+                        context, world, qp.index(), peer.link().mig()))
+                .orElse(List.of());
     }
 }

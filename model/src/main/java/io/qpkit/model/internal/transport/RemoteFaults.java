@@ -23,6 +23,9 @@ final class RemoteFaults {
     static List<Found> of(Context context, World world, QpModel responder, Message message) {
         Request request = message.request();
         List<Found> found = new ArrayList<>();
+        if (misfits(context, responder, message)) {
+            found.add(new Found(Fault.PATH_MTU, true));
+        }
         if (request.isSend()) {
             world.receives(responder).stream()
                     .findFirst()
@@ -51,6 +54,12 @@ final class RemoteFaults {
         return found;
     }
 
+    /** Whether the two ends would cut the message into different packets. */
+    static boolean misfits(Context context, QpModel responder, Message message) {
+        int mtu = context.mtu(responder);
+        return mtu != message.mtu() && message.request().length() > Math.min(mtu, message.mtu());
+    }
+
     static boolean mayAccess(Context context, World world, QpModel responder, Request request) {
         return permits(responder, request) && Keys.grantsRemote(context, world, responder.pd(), request);
     }
@@ -75,7 +84,8 @@ final class RemoteFaults {
                     !Keys.grantsLocal(context, world, pd, Span.first(receive.sgList(), length), true)));
         }
         if (request.opcode() == WrOpcode.SEND_WITH_INV
-                && Keys.registeredAs(world, request.wr().invalidateRkey()).isEmpty()) {
+                && Keys.fastRegion(context, world, request.wr().invalidateRkey())
+                        .isEmpty()) {
             found.add(new Found(Fault.INVALIDATE_KEY, true));
         }
     }

@@ -34,9 +34,15 @@ final class Requester {
         this.position = position;
         this.send = qp.sends().get(position);
         this.request = send.request();
-        this.urgency = send.is(Send.Mark.STALLED)
+        // Without answers a requester may get no credit for further requests.
+        this.urgency = send.is(Send.Mark.STALLED) || (position > 0 && LostAnswers.holdUp(qp))
                 ? Move.Urgency.OPTIONAL
                 : send.wasRetried() ? Move.Urgency.TIMED : Move.Urgency.PROMPT;
+    }
+
+    /** The send has been carried out, and its QP goes on waiting for the answer. */
+    List<Move> awaitLostAnswer(World world) {
+        return unanswered(world, Fault.NO_ANSWER);
     }
 
     List<Move> moves(World world) {
@@ -67,8 +73,9 @@ final class Requester {
     }
 
     private List<World> meet(World world, FaultRule fault) {
-        // The fault may lie past the first packet.
-        World partial = StateChanges.cutShort(context, world, message(world));
+        // The fault may lie past the first packet, or show only with an atomic's answer.
+        World partial = StateChanges.cutShort(context, world, message(world))
+                .forgetting(fault.fault() == Fault.ATOMIC_BUFFER ? request.remoteSpans() : List.of());
         List<World> failed = FaultOutcomes.failSend(fault, partial, qp.index(), position, Send.Cause.LOCAL, null);
         return Seq.concat(
                 failed,
@@ -79,7 +86,9 @@ final class Requester {
 
     private World carryOutLocally(World world) {
         Law law = request.opcode() == WrOpcode.REG_MR ? Law.MR_REGISTER : Law.MR_INVALIDATE;
-        return decided(Execution.carryOutLocally(world, request.wr()), Send.Result.success(List.of(context.rule(law))));
+        return decided(
+                Execution.carryOutLocally(context, world, request.wr()),
+                Send.Result.success(List.of(context.rule(law))));
     }
 
     /** {@code unwritable} is the fault that a read's answer will meet in the read's own buffer. */
@@ -109,6 +118,9 @@ final class Requester {
                                         unwritable, after, qp.index(), position, Send.Cause.IN_FLIGHT, null)
                                 : List.of(decided(after, answered.result())),
                         urgency));
+            } else if (arrival instanceof Arrival.AnswerLost lost) {
+                World carriedOut = decided(advanced(lost.world(), message), Send.Result.success(List.of()));
+                moves.add(new Move(marked(carriedOut, Send.Mark.ANSWER_LOST), urgency));
             } else if (arrival instanceof Arrival.Unanswered unanswered) {
                 moves.addAll(unanswered(unanswered.world(), unanswered.fault()));
             } else if (arrival instanceof Arrival.NotReady notReady) {
@@ -179,13 +191,13 @@ final class Requester {
     private List<World> exhausted(World world, Fault fault, Due.@Nullable NotBefore earliest) {
         // An armed QP tries its alternate path before it gives up.
         List<World> worlds = fault != Fault.NO_RECEIVE && qp.link().mig() == MigState.ARMED
-                ? Seq.concat(List.of(world), Migration.failOver(context, world, qp.index()))
+                ? Migration.failOver(context, world, qp.index())
                 : List.of(world);
+        Send.Cause cause = send.is(Send.Mark.ANSWER_LOST) ? Send.Cause.IN_FLIGHT : Send.Cause.REMOTE;
         return context.laws()
                 .fault(fault, qp.type())
                 .map(rule -> Seq.flatMap(
-                        worlds,
-                        each -> FaultOutcomes.failSend(rule, each, qp.index(), position, Send.Cause.REMOTE, earliest)))
+                        worlds, each -> FaultOutcomes.failSend(rule, each, qp.index(), position, cause, earliest)))
                 .orElse(List.of());
     }
 

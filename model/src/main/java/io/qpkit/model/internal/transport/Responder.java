@@ -126,20 +126,27 @@ final class Responder {
         if (sender.control().is(Control.Flag.UNSOUND) || responder.control().is(Control.Flag.UNSOUND)) {
             return beyond(world, "a QP that accepted a value out of range takes part in traffic");
         }
-        if (isReliable()
-                && responder.attr(QpField.DEST_QP_NUM) != sender.handle().qpNum()) {
-            return beyond(world, "an RC QP sends to one that is connected to a third");
+        if (isReliable() && !LostAnswers.reach(sender, responder)) {
+            return LostAnswers.areFollowed(context, world, responder, message)
+                    ? Seq.map(
+                            take(world, responder, reasons),
+                            arrival -> LostAnswers.lose(context, arrival, responder, message))
+                    : beyond(world, "an RC QP sends to one that is connected to a third");
         }
-        int mtu = context.mtu(responder);
-        if (mtu != message.mtu() && request.length() > Math.min(mtu, message.mtu())) {
-            return beyond(world, "the two ends of a connection have different path MTUs");
+        return take(world, responder, reasons);
+    }
+
+    private List<Arrival> take(World world, QpModel responder, List<Rule> reasons) {
+        if (RemoteFaults.misfits(context, responder, message)
+                && (request.fetches() || responder.init().srq() != null)) {
+            return beyond(world, "the two ends of a read, or of a connection to an SRQ, have different path MTUs");
         }
         if (responder.type().isDatagram()
                 && message.route().qkey()
                         != (responder.type() == QpType.GSI ? GSI_QKEY : responder.attr(QpField.QKEY))) {
             return List.of(success(drop(world, responder, context.rule(Law.UD_QKEY_MISMATCH))));
         }
-        int ahead = (message.psn() - responder.link().recvPsn()) << 8 >> 8;
+        int ahead = Link.distance(responder.link().recvPsn(), message.psn());
         List<World> heard = Migration.onRequest(context, world, responder.index(), message.senderMig());
         if (isReliable() && ahead != 0) {
             // A responder may drop such a packet before it looks at anything else in it.
@@ -166,8 +173,11 @@ final class Responder {
                     .orElse(world);
             return List.of(new Arrival.Unanswered(dropped, Fault.PSN_AHEAD));
         }
+        if (request.fetches()) {
+            return DuplicateFetches.arrive(context, world, world.qp(responder.index()), message);
+        }
         // The acknowledgement names the responder's last PSN, which only then is one that the requester has sent.
-        if (request.fetches() || -ahead != message.packets()) {
+        if (-ahead != message.packets()) {
             return beyond(world, "a requester's PSN is behind the responder's by other than one whole send or write");
         }
         Rule rule = context.rule(Law.RC_DUPLICATE);

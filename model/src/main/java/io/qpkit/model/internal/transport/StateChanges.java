@@ -199,6 +199,9 @@ public final class StateChanges {
                     && context.allows(qp, Operation.PROCESS_RECV)) {
                 cut = cut.with(sender.withSends(Seq.map(
                         sender.sends(), send -> send.result() == null ? send : send.with(Send.Mark.ACK_IN_DOUBT))));
+                cut = LostAnswers.holdUp(sender)
+                        ? cut.beyondTheRules("a responder stops while its answers are being lost")
+                        : cut;
             }
         }
         if (!holdsReceive) {

@@ -10,9 +10,15 @@ public enum Fault {
     /** {@code LOCAL_INV} or {@code REG_MR} names the wrong region. */
     LOCAL_KEY,
     NO_REQUESTER_DEPTH,
+    /** The address handle belongs to another PD than the QP. */
+    ADDRESS_PD,
+    /** An atomic's own buffer is long enough, but is not one aligned entry of 8 bytes. */
+    ATOMIC_BUFFER,
     NO_ANSWER,
     PSN_AHEAD,
     NO_RECEIVE,
+    /** A packet's length does not fit the responder's path MTU. */
+    PATH_MTU,
     RECV_TOO_SHORT,
     RECV_LKEY,
     RKEY,

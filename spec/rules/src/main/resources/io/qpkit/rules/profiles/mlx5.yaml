@@ -29,6 +29,7 @@ choices:
   fault.rc.no-requester-depth: {takes: runs, source: __mlx5_ib_modify_qp}
   fault.rc.misaligned-atomic: {takes: invalid-request, source: _mlx5_post_send (rdma-core) passes it on}
   srq.modify.tight: {takes: accepted, source: mlx5_ib_modify_srq}
+  fault.ud.address-pd: {takes: runs, source: create_ib_ah}
 
 departures:
   - {rule: ops.post-send.too-early, outcome: accepted, says: A post does not look at the state., source: _mlx5_post_send (rdma-core)}

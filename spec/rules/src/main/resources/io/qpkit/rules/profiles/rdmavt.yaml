@@ -30,6 +30,16 @@ choices:
   sqd.modify-while-draining: {takes: accepted, source: rvt_modify_qp}
   migration.modify: {takes: [refused, accepted], source: "rvt_modify_qp, which allows REARM on entering RTS"}
   migration.local-event: {takes: raised, source: rvt_modify_qp}
+  query.sq-psn: {takes: posted, source: "rvt_post_one_wr, rvt_query_qp"}
+  fault.ud.address-pd: {takes: refused, source: rvt_qp_valid_operation}
+  fault.rc.atomic-buffer: {takes: [refused, runs], source: "rvt_qp_valid_operation, which takes a longer one"}
+  query.cur-state: {takes: exact, source: rvt_query_qp}
+  query.service-level: {takes: exact, source: rvt_query_qp}
+  query.alt-timeout: {takes: other, source: rvt_modify_qp}
+  query.after-reset: {takes: [address, settings, clear], source: rvt_init_qp}
+  create.unsupported-type.errno: {takes: einval, source: rvt_create_qp}
+  post.full-and-too-many-sges.errno: {takes: einval, source: "rvt_post_one_wr, rvt_post_recv"}
+  srq.no-own-queue.errno: {takes: einval, source: rvt_post_recv}
 
 departures:
   - {rule: range.timeout, outcome: accepted, says: Neither timeout is checked., source: rvt_modify_qp}

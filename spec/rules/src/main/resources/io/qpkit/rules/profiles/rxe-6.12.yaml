@@ -20,7 +20,7 @@ limits:
   gid_tbl_len: 1024
 
 choices:
-  transition.cur-state.untrue: {takes: accepted, source: __qp_chk_state}
+  transition.cur-state.untrue: {takes: [accepted, ignored], source: __qp_chk_state}
   transition.reset-to-err: {takes: refused, source: __qp_chk_state}
   transition.av-adds-port: {takes: [refused, accepted], source: "modify_qp (uverbs); without STATE, rxe_qp_from_attr does not consult the table"}
   transition.privileged-qkey: {takes: [refused, accepted], source: "modify_qp (uverbs), by the caller's privilege"}
@@ -48,6 +48,14 @@ choices:
   sqd.drained-event.unasked: {takes: raised, source: req_check_sq_drain_done}
   sqd.modify-while-draining: {takes: refused, source: __qp_chk_state}
   srq.modify.tight: {takes: [refused, accepted], source: "rxe_srq_chk_attr and resize_finish, by the ring's rounded size"}
+  completion.sender-immediate-flag: {takes: set, source: make_send_cqe}
+  completion.connected-grh-flag: {takes: set, source: do_complete}
+  query.sq-psn: {takes: sent, source: rxe_qp_to_attr}
+  mr.deregistered-in-use: {takes: kept, source: "read_reply, copy_data"}
+  fault.rc.atomic-buffer: {takes: runs, source: "validate_send_wr (rdma-core), do_atomic"}
+  query.cur-state: {takes: exact, source: rxe_qp_to_attr}
+  query.service-level: {takes: other, source: rxe_av_from_attr}
+  query.after-reset: {takes: [address, psns, settings, clear], source: "rxe_qp_reset, which clears nothing that was set"}
 
 departures:
   - {rule: range.pkey-index, outcome: accepted, says: The P_Key index is stored unchecked., source: rxe_qp_chk_attr}
@@ -67,6 +75,11 @@ departures:
   - {rule: sqd.retrying-send, outcome: waits, says: A send that is due for a retry is held until RTS., source: "req_retry, req_next_wqe"}
   - {rule: srq.last-wqe.once, outcome: repeated, says: The event is raised each time that the receiver runs in ERR., source: flush_recv_queue}
   - {rule: cq.notify.error, outcome: missing, says: A failed completion does not count as solicited., source: "rxe_cq_post, flush_recv_wqe"}
+  - rule: cq.overrun.stops-qp
+    outcome: ignored
+    cases: cq/*/overrun-by-sends
+    says: A send's completion is lost without a trace in its QP.
+    source: do_complete (rxe_comp.c)
 
   - rule: transition.invalid
     cases: transition/*/no-state*

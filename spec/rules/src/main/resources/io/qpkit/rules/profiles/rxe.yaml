@@ -9,7 +9,7 @@ supports: [RC, UC, UD, GSI, SQD, SRQ, MULTICAST, FAST_REGISTRATION]
 lacks: [SMI, XRC_INI, XRC_TGT, RAW_PACKET]
 
 choices:
-  transition.cur-state.untrue: {takes: accepted, source: rxe_qp_chk_attr}
+  transition.cur-state.untrue: {takes: [accepted, ignored], source: rxe_qp_chk_attr}
   transition.reset-to-err: {takes: refused, source: rxe_qp_chk_attr}
   transition.av-adds-port: {takes: accepted, source: rxe_qp_chk_attr}
   modify.read-depth.rounding: {takes: [rounded, exact], source: "rxe_qp_from_attr, which keeps 0"}
@@ -21,6 +21,11 @@ choices:
   create.srq.uc: {takes: accepted, source: rxe_qp_chk_init}
   sqd.modify-while-draining: {takes: refused, source: rxe_qp_chk_attr}
   migration.modify: {takes: accepted, source: rxe_qp_from_attr}
+  query.sq-psn: {takes: sent, source: rxe_qp_to_attr}
+  query.cur-state: {takes: [other, exact], source: "rxe_qp_from_attr, which stores it only with CUR_STATE"}
+  query.alt-timeout: {takes: exact, source: rxe_qp_from_attr}
+  query.after-reset: {takes: [address, psns, settings, clear], source: "rxe_qp_reset, which clears nothing that was set"}
+  create.unsupported-type.errno: {takes: eopnotsupp, source: rxe_qp_chk_init}
 
 departures:
   - {rule: range.pkey-index, outcome: accepted, says: The P_Key index is stored unchecked., source: rxe_qp_chk_attr}

@@ -454,7 +454,7 @@ public final class SoftDevice implements Device {
         try (leave) {
             Map<String, Long> counters = new LinkedHashMap<>();
             for (Counter counter : Counter.values()) {
-                counters.put(counter.name().toLowerCase(Locale.ROOT), engine.counted(counter));
+                counters.put(counter.name().toLowerCase(Locale.ROOT), engine.counters.get(counter));
             }
             return Collections.unmodifiableMap(counters);
         }

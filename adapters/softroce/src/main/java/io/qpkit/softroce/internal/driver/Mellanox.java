@@ -29,6 +29,8 @@ final class Mellanox {
             .without(Feature.SRQ_RESIZE, "the driver refuses IBV_SRQ_MAX_WR")
             // _mlx5_post_send, set_data_inl_seg
             .with(Quirk.OVERSIZE_SEND_IS_ENOMEM)
+            // create_ib_ah
+            .with(Quirk.ADDRESS_HANDLES_HAVE_NO_PD)
             // set_data_ptr_seg_atomic
             .with(Quirk.LONG_ATOMICS_ARE_TAKEN);
 

@@ -84,6 +84,8 @@ public enum Quirk {
     NO_INVALIDATING_OPCODES,
     /** An opcode that the type lacks, or another PD's address handle, is taken and fails when it runs. GSI still refuses. */
     BAD_REQUESTS_FAIL_LATE,
+    /** An address handle of any PD will do. */
+    ADDRESS_HANDLES_HAVE_NO_PD,
     /** An atomic's list may be longer than eight bytes. */
     LONG_ATOMICS_ARE_TAKEN,
     /** An atomic's list may be of any length at the post. */

@@ -64,7 +64,7 @@ final class Completer {
     void onResponse(Packet packet) {
         long psn = unackedPsn + Psn.distance(Psn.of(unackedPsn), packet.psn);
         if (psn < unackedPsn || psn >= requester.freshPsn()) {
-            qp.engine.count(Counter.UNEXPECTED_RESPONSE);
+            qp.engine.counters.add(Counter.UNEXPECTED_RESPONSE);
             return;
         }
         // Every response also acknowledges all that came before it.
@@ -150,13 +150,13 @@ final class Completer {
             case Syndrome.NAK_INVALID_REQUEST -> qp.onSendFault(WcStatus.REM_INV_REQ_ERR);
             case Syndrome.NAK_REMOTE_ACCESS -> qp.onSendFault(WcStatus.REM_ACCESS_ERR);
             case Syndrome.NAK_REMOTE_OPERATION -> qp.onSendFault(WcStatus.REM_OP_ERR);
-            default -> qp.engine.count(Counter.UNEXPECTED_RESPONSE);
+            default -> qp.engine.counters.add(Counter.UNEXPECTED_RESPONSE);
         }
     }
 
     private void onRnrNak(int syndrome) {
         if (timer.isWaitingOutRnr()) {
-            qp.engine.count(Counter.UNEXPECTED_RESPONSE);
+            qp.engine.counters.add(Counter.UNEXPECTED_RESPONSE);
         } else if (timer.spendRnrRetry(Syndrome.rnrDelayNs(syndrome))) {
             probing = true;
             goBack();
@@ -172,7 +172,7 @@ final class Completer {
     }
 
     private void onAckTimeout() {
-        qp.engine.count(Counter.ACK_TIMEOUT);
+        qp.engine.counters.add(Counter.ACK_TIMEOUT);
         retry();
     }
 

@@ -29,6 +29,7 @@ public final class Engine {
 
     public final Driver driver;
     public final Events events = new Events();
+    public final Counters counters = new Counters();
     public final Regions regions = new Regions();
     public final NumberTable<AddressHandle> addressHandles = new NumberTable<>("AH");
     public final QueuePairs queuePairs;
@@ -58,7 +59,6 @@ public final class Engine {
     private final ArrayDeque<QueuePair> failing = new ArrayDeque<>();
     private final ArrayDeque<ReliableResponder> owingAcks = new ArrayDeque<>();
     private final Timers.Timer ackTimer;
-    private final long[] counts = new long[Counter.values().length];
 
     public Engine(Wire wire, @Nullable Capture capture, Driver driver) {
         this.driver = driver;
@@ -93,7 +93,7 @@ public final class Engine {
         if (!wire.receive(datagram)) {
             return false;
         }
-        count(Counter.RECEIVED);
+        counters.add(Counter.RECEIVED);
         // The device's own packets were recorded as they left.
         if (capture != null
                 && (datagram.source != wire.address()
@@ -102,11 +102,11 @@ public final class Engine {
         }
         Packet.Form form = incoming.decode();
         if (form != Packet.Form.WELL_FORMED) {
-            count(form == Packet.Form.MALFORMED ? Counter.MALFORMED : Counter.UNKNOWN_OPCODE);
+            counters.add(form == Packet.Form.MALFORMED ? Counter.MALFORMED : Counter.UNKNOWN_OPCODE);
         } else if (!icrc.holds(datagram, 0)) {
-            count(Counter.BAD_ICRC);
-        } else if (!queuePairs.deliver(incoming)) {
-            count(Counter.UNKNOWN_QP);
+            counters.add(Counter.BAD_ICRC);
+        } else {
+            queuePairs.deliver(incoming);
         }
         transmit();
         return true;
@@ -133,9 +133,7 @@ public final class Engine {
         for (int turns = 0; turns <= window && canTransmit(); turns++) {
             QueuePair qp = ready.remove();
             qp.listed = false;
-            if (qp.step()) {
-                schedule(qp);
-            }
+            qp.step();
             failLosers();
         }
     }
@@ -191,7 +189,7 @@ public final class Engine {
         datagram.typeOfService = route.typeOfService();
         packet.encode();
         icrc.seal(datagram);
-        count(wire.send(datagram) ? Counter.SENT : Counter.UNREACHABLE);
+        counters.add(wire.send(datagram) ? Counter.SENT : Counter.UNREACHABLE);
         if (capture != null) {
             capture.record(datagram, wire.nowNs());
         }
@@ -205,16 +203,6 @@ public final class Engine {
 
     void giveBack(Packet packet) {
         sparePackets.push(packet);
-    }
-
-    @SuppressWarnings("EnumOrdinal")
-    void count(Counter counter) {
-        counts[counter.ordinal()]++;
-    }
-
-    @SuppressWarnings("EnumOrdinal")
-    public long counted(Counter counter) {
-        return counts[counter.ordinal()];
     }
 
     public void close() {

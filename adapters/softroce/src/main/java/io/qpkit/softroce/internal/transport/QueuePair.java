@@ -162,7 +162,6 @@ public final class QueuePair {
         }
         if (from == QpState.RESET && to != from && driver.has(Quirk.INIT_LOSES_SENDS)) {
             sendQueue.discard();
-            restartSendingAt(0);
         }
         if (to == QpState.SQD && (from != to || driver.has(Quirk.DRAINED_EVENT_ALWAYS))) {
             attrs.notifyDrained &= asksForEvent;
@@ -258,16 +257,16 @@ public final class QueuePair {
 
     void onPacket(Packet packet) {
         if (packet.service != service) {
-            engine.count(Counter.WRONG_SERVICE);
+            engine.counters.add(Counter.WRONG_SERVICE);
         } else if (state == QpState.RESET || state == QpState.INIT || state == QpState.ERR) {
-            engine.count(Counter.WRONG_STATE);
+            engine.counters.add(Counter.WRONG_STATE);
             if (!packet.opcode.isResponse()) {
                 rerunErrorTasks();
             }
         } else if ((packet.pkey & PARTITION) != (PKEY & PARTITION)) {
-            engine.count(Counter.BAD_PKEY);
+            engine.counters.add(Counter.BAD_PKEY);
         } else if (service != Service.UD && !followPath(packet)) {
-            engine.count(Counter.WRONG_SOURCE);
+            engine.counters.add(Counter.WRONG_SOURCE);
         } else if (packet.opcode.isResponse()) {
             completer.onResponse(packet);
         } else {
@@ -327,10 +326,10 @@ public final class QueuePair {
         engine.schedule(this);
     }
 
-    /** Takes a turn. Returns false if there was nothing to do. */
-    boolean step() {
-        boolean responded = responder.step();
-        return requester.step() || responded;
+    /** Takes a turn. */
+    void step() {
+        responder.step();
+        requester.step();
     }
 
     void raiseAsResponder(EventType event) {
@@ -433,7 +432,6 @@ public final class QueuePair {
     private void onFlushTask() {
         if (state == QpState.ERR) {
             sendQueue.flush();
-            restartSendingAt(requester.freshPsn());
         }
     }
 

@@ -127,23 +127,21 @@ public final class QueuePairs {
         return qp;
     }
 
-    /** Hands the packet to each QP that it is for. Returns false if there is none. */
-    boolean deliver(Packet packet) {
+    /** Hands the packet to each QP that it is for. */
+    void deliver(Packet packet) {
         if (Datagram.isMulticast(packet.datagram.destination)) {
             List<QueuePair> members = groups.get(packet.datagram.destination);
-            if (members == null || packet.destQp != Packet.MULTICAST_QPN) {
-                return false;
+            if (members != null && packet.destQp == Packet.MULTICAST_QPN) {
+                members.forEach(member -> member.onPacket(packet));
+                return;
             }
-            for (int i = 0; i < members.size(); i++) {
-                members.get(i).onPacket(packet);
+        } else {
+            QueuePair qp = packet.destQp < special.length ? special[packet.destQp] : table.find(packet.destQp);
+            if (qp != null && qp.handle.qpNum() == packet.destQp) {
+                qp.onPacket(packet);
+                return;
             }
-            return true;
         }
-        QueuePair qp = packet.destQp < special.length ? special[packet.destQp] : table.find(packet.destQp);
-        if (qp == null || qp.handle.qpNum() != packet.destQp) {
-            return false;
-        }
-        qp.onPacket(packet);
-        return true;
+        engine.counters.add(Counter.UNKNOWN_QP);
     }
 }

@@ -50,25 +50,24 @@ final class ReliableResponder extends Responder {
         } else if (backlog.size() < BACKLOG) {
             backlog.add(qp.engine.borrowCopy(packet));
         } else {
-            qp.engine.count(Counter.BACKLOG_FULL);
+            qp.engine.counters.add(Counter.BACKLOG_FULL);
         }
     }
 
     @Override
-    boolean step() {
+    void step() {
         if (readReply.isActive()) {
             if (!readReply.sendNext(msn)) {
                 refuse(Refusal.BAD_RKEY, readReply.nextPsn());
             }
-            return true;
+        } else if (backlog.isEmpty()) {
+            return;
+        } else {
+            Packet waiting = backlog.remove();
+            process(waiting);
+            qp.engine.giveBack(waiting);
         }
-        Packet waiting = backlog.poll();
-        if (waiting == null) {
-            return false;
-        }
-        process(waiting);
-        qp.engine.giveBack(waiting);
-        return true;
+        qp.wake();
     }
 
     private void process(Packet packet) {
@@ -76,7 +75,7 @@ final class ReliableResponder extends Responder {
         if (ahead < 0) {
             onDuplicate(packet, -ahead);
         } else if (ahead > 0) {
-            qp.engine.count(Counter.OUT_OF_SEQUENCE);
+            qp.engine.counters.add(Counter.OUT_OF_SEQUENCE);
             if (!nakOutstanding) {
                 nak(Syndrome.NAK_SEQUENCE, expectedPsn);
             }
@@ -184,12 +183,12 @@ final class ReliableResponder extends Responder {
 
     /** A read is run again, an atomic is answered from memory, and anything else is only acknowledged. */
     private void onDuplicate(Packet packet, int behind) {
-        qp.engine.count(Counter.DUPLICATE_REQUEST);
+        qp.engine.counters.add(Counter.DUPLICATE_REQUEST);
         if (packet.opcode.kind == Opcode.Kind.READ) {
             Refusal refusal = checkRead(packet);
             if (refusal != null) {
                 // This may be a stray copy of a read that ended long ago, so it must not stop this QP.
-                qp.engine.count(Counter.NAK_SENT);
+                qp.engine.counters.add(Counter.NAK_SENT);
                 respond(Opcode.ACK, refusal.syndrome, packet.psn, 0);
             } else if (Psn.span(packet.dmaLength, qp.attrs.mtuBytes()) <= behind) {
                 readReply.start(packet);
@@ -216,7 +215,7 @@ final class ReliableResponder extends Responder {
     }
 
     private void nak(int syndrome, int psn) {
-        qp.engine.count(Syndrome.isRnrNak(syndrome) ? Counter.RNR_NAK_SENT : Counter.NAK_SENT);
+        qp.engine.counters.add(Syndrome.isRnrNak(syndrome) ? Counter.RNR_NAK_SENT : Counter.NAK_SENT);
         nakOutstanding = true;
         ackOwed = false;
         respond(Opcode.ACK, syndrome, psn, 0);

@@ -84,47 +84,48 @@ final class Requester {
         fetchesInFlight--;
     }
 
-    /** Sends one packet or runs one local request. Returns false if it has to wait. */
-    boolean step() {
+    /** Sends one packet or runs one local request, and then asks for another turn. Does nothing if it has to wait. */
+    void step() {
         if (cursor >= queue.tail() || (qp.service == Service.RC && !qp.completer.admits(nextPsn))) {
-            return false;
+            return;
         }
         SendWqe wqe = queue.at(cursor);
         if (cursor == unstarted) {
-            if (qp.state() != QpState.RTS) {
-                return false;
-            }
-            if (wqe.fault != null) {
-                return fail(wqe.fault);
-            }
-            if (SendWqe.isLocal(wqe.wr.opcode())) {
-                return runLocal(wqe);
-            }
-            if (vanishes(wqe)) {
-                return retire();
-            }
-            if (!start(wqe)) {
-                return false;
+            if (qp.state() == QpState.RTS) {
+                takeUp(wqe);
             }
         } else if (nextPsn < freshPsn && qp.state() == QpState.SQD && qp.driver.has(Quirk.SQD_STOPS_RETRIES)) {
             qp.endDrain();
-            return false;
+        } else {
+            transmit(wqe);
         }
-        return transmit(wqe);
+    }
+
+    private void takeUp(SendWqe wqe) {
+        if (wqe.fault != null) {
+            fail(wqe.fault);
+        } else if (SendWqe.isLocal(wqe.wr.opcode())) {
+            runLocal(wqe);
+        } else if (vanishes(wqe)) {
+            retire();
+        } else if (!waitsForFetches(wqe)) {
+            start(wqe);
+        }
     }
 
     /** Waits for all earlier requests, since they may have to be sent again with the key that this one changes. */
-    private boolean runLocal(SendWqe wqe) {
+    private void runLocal(SendWqe wqe) {
         if (cursor != queue.head()) {
-            return false;
+            return;
         }
         if (wqe.done || queue.runLocal(wqe.wr)) {
-            return retire();
+            retire();
+            return;
         }
         boolean asBind = wqe.wr.opcode() == WrOpcode.LOCAL_INV
                 && qp.driver.has(Quirk.BAD_INVALIDATE_IS_BIND_ERROR)
                 && !qp.engine.regions.knows(wqe.wr.invalidateRkey());
-        return fail(asBind ? WcStatus.MW_BIND_ERR : WcStatus.LOC_QP_OP_ERR);
+        fail(asBind ? WcStatus.MW_BIND_ERR : WcStatus.LOC_QP_OP_ERR);
     }
 
     private boolean vanishes(SendWqe wqe) {
@@ -134,55 +135,50 @@ final class Requester {
     }
 
     /** Completes the oldest request, which sends no packet. */
-    private boolean retire() {
+    private void retire() {
         unstarted = ++cursor;
         queue.complete(WcStatus.SUCCESS);
-        return true;
+        qp.wake();
     }
 
-    private boolean start(SendWqe wqe) {
-        boolean fetches = wqe.fetches();
-        if (fetchesInFlight > 0
-                && (wqe.wr.has(SendFlag.FENCE) || (fetches && fetchesInFlight >= qp.attrs.readDepth()))) {
-            return false;
-        }
-        if (fetches && qp.attrs.readDepth() == 0) {
-            return !qp.driver.has(Quirk.READS_WITHOUT_DEPTH_WAIT) && fail(WcStatus.LOC_QP_OP_ERR);
-        }
+    private boolean waitsForFetches(SendWqe wqe) {
+        return (fetchesInFlight > 0 && wqe.wr.has(SendFlag.FENCE))
+                || (wqe.fetches() && fetchesInFlight >= qp.attrs.readDepth());
+    }
+
+    private void start(SendWqe wqe) {
+        int access = wqe.fetches() ? Access.LOCAL_WRITE.bit() : Region.LOCAL_READ;
         if (wqe.length > (qp.service == Service.UD ? qp.attrs.mtuBytes() : Limits.MESSAGE_BYTES)) {
-            return fail(WcStatus.LOC_LEN_ERR);
-        }
-        int access = fetches ? Access.LOCAL_WRITE.bit() : Region.LOCAL_READ;
-        if (!wqe.inline
+            fail(WcStatus.LOC_LEN_ERR);
+        } else if (!wqe.inline
                 && !qp.driver.has(Quirk.KEYS_ARE_CHECKED_AS_USED)
                 && !qp.engine.regions.allow(qp.pd, wqe.wr.sgList(), access)) {
-            return fail(WcStatus.LOC_PROT_ERR);
+            fail(WcStatus.LOC_PROT_ERR);
+        } else {
+            wqe.firstPsn = nextPsn;
+            wqe.endPsn = nextPsn + Psn.span((int) wqe.length, qp.attrs.mtuBytes());
+            unstarted++;
+            fetchesInFlight += wqe.fetches() ? 1 : 0;
+            transmit(wqe);
         }
-        wqe.firstPsn = nextPsn;
-        wqe.endPsn = nextPsn + Psn.span((int) wqe.length, qp.attrs.mtuBytes());
-        unstarted++;
-        if (fetches) {
-            fetchesInFlight++;
-        }
-        return true;
     }
 
     /** Completions keep their order, so a fault behind unfinished requests is left to be met again after them. */
-    private boolean fail(WcStatus status) {
+    private void fail(WcStatus status) {
         if (qp.driver.has(Quirk.LOCAL_FAULTS_LOOK_FLUSHED)) {
             qp.enterError();
         } else if (cursor == queue.head()) {
             qp.onSendFault(status);
         }
-        return false;
     }
 
-    private boolean transmit(SendWqe wqe) {
+    private void transmit(SendWqe wqe) {
         int offset = (int) (nextPsn - wqe.firstPsn) * qp.attrs.mtuBytes();
         boolean last = wqe.fetches() || nextPsn + 1 == wqe.endPsn;
         Packet packet = qp.newPacket(opcode(wqe.wr.opcode(), Opcode.Place.of(offset == 0, last)), Psn.of(nextPsn));
         if (!wqe.fetches() && !fillPayload(packet, wqe, offset)) {
-            return fail(WcStatus.LOC_PROT_ERR);
+            fail(WcStatus.LOC_PROT_ERR);
+            return;
         }
         fillHeaders(packet, wqe, offset);
         if (qp.service == Service.RC) {
@@ -191,7 +187,7 @@ final class Requester {
         }
         qp.engine.send(packet, qp.service == Service.UD ? wqe.route : qp.attrs.route);
         if (nextPsn < freshPsn) {
-            qp.engine.count(Counter.RETRANSMITTED);
+            qp.engine.counters.add(Counter.RETRANSMITTED);
         }
         long psns = last ? wqe.endPsn - nextPsn : 1;
         nextPsn += psns;
@@ -205,7 +201,7 @@ final class Requester {
             queue.complete(WcStatus.SUCCESS);
             qp.checkDrained();
         }
-        return true;
+        qp.wake();
     }
 
     private static Opcode opcode(WrOpcode requested, Opcode.Place place) {

@@ -15,10 +15,8 @@ abstract sealed class Responder permits ReliableResponder, UnreliableResponder {
 
     abstract void onRequest(Packet packet);
 
-    /** Does one packet's worth of waiting work. Returns false if there is none. */
-    boolean step() {
-        return false;
-    }
+    /** Does one packet's worth of waiting work, if there is any, and then asks for another turn. */
+    void step() {}
 
     /** Gives up all work and forgets the connection. */
     void stop() {}

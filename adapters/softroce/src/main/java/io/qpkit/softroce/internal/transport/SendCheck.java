@@ -42,7 +42,8 @@ final class SendCheck {
         }
         if (qp.service == Service.UD
                 && (fault == null || wr.ud() != null)
-                && addressHandle(wr).pd() != qp.pd) {
+                && addressHandle(wr).pd() != qp.pd
+                && !driver.has(Quirk.ADDRESS_HANDLES_HAVE_NO_PD)) {
             fault = late("the address handle belongs to another PD");
         }
         if (driver.has(Quirk.SEND_KEYS_ARE_CHECKED_AT_POST) && !SendWqe.isLocal(wr.opcode())) {

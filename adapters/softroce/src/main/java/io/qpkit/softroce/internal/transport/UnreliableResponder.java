@@ -53,6 +53,6 @@ final class UnreliableResponder extends Responder {
 
     private void drop(Counter reason) {
         inbox.abandonMessage();
-        qp.engine.count(reason);
+        qp.engine.counters.add(reason);
     }
 }

@@ -55,7 +55,7 @@ public final class TrackedQp {
     }
 
     /** The numbers as the accepted modifies set them. */
-    QpAttr asSet() {
+    public QpAttr asSet() {
         return asSet;
     }
 

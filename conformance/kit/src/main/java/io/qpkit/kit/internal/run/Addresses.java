@@ -56,7 +56,7 @@ final class Addresses {
         return new AhAttr(
                 portNum,
                 lid(group),
-                0,
+                step.get(Keys.SL, 0),
                 step.get(Keys.IS_GLOBAL, true)
                         ? new AhAttr.Grh(dgid, source, HOP_LIMIT, 0, step.get(Keys.FLOW_LABEL, 0))
                         : null);
@@ -75,8 +75,11 @@ final class Addresses {
                 made -> new Observation.AhCreated(pd, attr, made));
     }
 
-    /** The handle through which a datagram from that PD reaches the request's destination. */
+    /** The handle that the request names, or else one through which a datagram from that PD reaches its destination. */
     Ah handleFor(String pd, String to, Step request) {
+        if (request.has(Keys.AH)) {
+            return rig.registry().get(request.get(Keys.AH, ""), Ah.class);
+        }
         int group = request.get(Keys.GROUP, 0);
         String name = pd + ":ah" + group + (rig.placement().isOnPeer(to) ? "p" : "");
         if (group != 0) {

@@ -98,7 +98,7 @@ final class Modifies {
                 .filter(field -> step.has(Keys.of(field)))
                 .map(QpField::selectedBy)
                 .toList());
-        boolean address = Stream.of(Keys.IS_GLOBAL, Keys.AV_PORT, Keys.SGID_INDEX, Keys.FLOW_LABEL)
+        boolean address = Stream.of(Keys.IS_GLOBAL, Keys.AV_PORT, Keys.SGID_INDEX, Keys.SL, Keys.FLOW_LABEL)
                 .anyMatch(step::has);
         mask = address && !mask.has(Attr.ALT_PATH) ? mask.with(Attr.AV) : mask;
         return step.has(Keys.CUR_STATE) ? mask.with(Attr.CUR_STATE) : mask;

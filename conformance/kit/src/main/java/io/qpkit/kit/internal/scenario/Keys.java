@@ -66,6 +66,7 @@ public final class Keys {
             "sgid_index",
             node -> node.text().equalsIgnoreCase("empty") ? Optional.empty() : Optional.of(Amount.read(node)));
 
+    public static final Option<Integer> SL = number("sl", 15);
     public static final Option<Integer> FLOW_LABEL = number("flow_label", 0xfffff);
 
     public static final Option<Long> WR_ID = new Option<>("wr_id", Node::unsigned);
@@ -89,6 +90,7 @@ public final class Keys {
     public static final Option<Long> COMPARE_ADD = new Option<>("compare_add", Node::unsigned);
     public static final Option<Long> SWAP = new Option<>("swap", Node::unsigned);
     public static final Option<String> DEST = name("dest", Kind.QP);
+    public static final Option<String> AH = name("ah", Kind.AH);
     public static final Option<Long> REMOTE_QKEY = word("remote_qkey");
     public static final Option<Integer> GROUP = number("group", 255);
     public static final Option<Size> COUNT = size("count", MOST_REPEATS);

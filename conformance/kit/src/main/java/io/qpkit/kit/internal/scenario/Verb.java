@@ -67,7 +67,7 @@ public enum Verb {
     }
 
     List<Option<?>> options() {
-        List<Option<?>> address = List.of(Keys.IS_GLOBAL, Keys.AV_PORT, Keys.SGID_INDEX, Keys.FLOW_LABEL);
+        List<Option<?>> address = List.of(Keys.IS_GLOBAL, Keys.AV_PORT, Keys.SGID_INDEX, Keys.SL, Keys.FLOW_LABEL);
         List<Option<?>> attributes =
                 join(Arrays.stream(QpField.values()).<Option<?>>map(Keys::of).toList(), address);
         List<Option<?>> buffer =
@@ -112,6 +112,7 @@ public enum Verb {
                                 Keys.COMPARE_ADD,
                                 Keys.SWAP,
                                 Keys.DEST,
+                                Keys.AH,
                                 Keys.REMOTE_QKEY,
                                 Keys.GROUP,
                                 Keys.ACCESS));

@@ -66,6 +66,12 @@ final class AttributeCases {
                                             .with(Keys.MASK, AttrMask.of(Attr.STATE)))
                             .query(A));
             catalogue.add(
+                    Catalogue.id("attribute", type, "cur-state-only"),
+                    type + " in RTR is told, with no new state, that it is in RTS",
+                    Script.of(qp(A, type))
+                            .then(bring(A, QpState.RTR), Step.of(Verb.MODIFY, A).with(Keys.CUR_STATE, QpState.RTS))
+                            .query(A));
+            catalogue.add(
                     Catalogue.id("attribute", type, "cur-state-init"),
                     type + " in RTS is told that it is in INIT",
                     Script.of(qp(A, type))
@@ -79,6 +85,10 @@ final class AttributeCases {
                 Script.of(qp(A, QpType.UD))
                         .then(up(A), modify(A, QpState.RTS).with(QpField.QKEY, 0x8000_0007L))
                         .query(A));
+        catalogue.add(
+                "attribute/rc/service-level",
+                "An address vector with a service level",
+                Script.of(qp(A, QpType.RC)).then(bring(A, QpState.RTR).with(Keys.SL, 3)));
         catalogue.add(
                 "attribute/rc/read-depth-3",
                 "A read depth that is no power of two",

@@ -273,6 +273,14 @@ final class DataCases {
                 "More atomics than the read depth, each carried out once",
                 word.get().then(times(5, chain(unsignaled(add), add))));
         catalogue.add(
+                "data/rc/atomic/long-buffer",
+                "An atomic whose own buffer has 16 bytes",
+                word.get().then(add.sized(Keys.LENGTH, 16)));
+        catalogue.add(
+                "data/rc/atomic/misaligned-buffer",
+                "An atomic whose own buffer is at an odd address",
+                word.get().then(add.with(Keys.OFFSET, 3)));
+        catalogue.add(
                 "data/rc/atomic/last-word",
                 "An atomic on the last word of a region",
                 word.get().then(add.with(Keys.REMOTE_OFFSET, 4088)));

@@ -139,6 +139,12 @@ final class DatagramCases {
                 "datagram/ud/two-destinations",
                 "Each datagram goes where its request says",
                 three().then(recv(B), recv(C), chain(send(A), send(A).with(Keys.DEST, C))));
+        for (QpType type : List.of(QpType.UD, QpType.GSI)) {
+            catalogue.add(
+                    Catalogue.id("datagram", type, "address-of-other-pd"),
+                    "A datagram through an address handle of another PD",
+                    Script.connected(type).then(Step.of(Verb.CREATE_AH, "ah"), recv(B), send(A).with(Keys.AH, "ah")));
+        }
         catalogue.add(
                 "datagram/ud/to-itself",
                 "A datagram to the QP that sends it",

@@ -59,6 +59,14 @@ final class DrainCases {
                             .poll("a.send", "b.recv")
                             .then(up(A)));
             catalogue.add(
+                    prefix + "/drained-once",
+                    "A modify within SQD raises no second SQ_DRAINED",
+                    Script.connected(type).then(DRAIN).events().then(modify(A, QpState.SQD)));
+            catalogue.add(
+                    prefix + "/asked-then-unasked",
+                    "en_sqd_async_notify holds for one drain",
+                    Script.connected(type).then(DRAIN).events().then(up(A), modify(A, QpState.SQD)));
+            catalogue.add(
                     prefix + "/held-through-sqd-sqd",
                     "A modify within SQD starts no send",
                     Script.connected(type)
@@ -100,6 +108,30 @@ final class DrainCases {
                         .query(A)
                         .poll("a.send")
                         .then(up(A)));
+        catalogue.add(
+                "sqd/rc/unsignaled",
+                "The drain ends after an unsignaled write, with no timer to ask for its answer",
+                Script.pair(QpType.RC)
+                        .then(up(A).with(QpField.TIMEOUT, 0), up(B), unsignaled(send(A, WrOpcode.RDMA_WRITE)), DRAIN)
+                        .events()
+                        .query(A));
+        catalogue.add(
+                "sqd/uc/long-message",
+                "The drain ends with the last packet of a long message",
+                Script.connected(QpType.UC)
+                        .then(send(A, WrOpcode.RDMA_WRITE).sized(Keys.LENGTH, 600_000), DRAIN)
+                        .poll("a.send")
+                        .events()
+                        .query(A));
+        catalogue.add(
+                "sqd/rc/psn-of-held-sends",
+                "What a query reports as sq_psn while sends are held",
+                Script.connected(QpType.RC)
+                        .transfer(A, B)
+                        .then(DRAIN)
+                        .events()
+                        .then(times(2, send(A, WrOpcode.RDMA_WRITE).sized(Keys.LENGTH, 3000)))
+                        .query(A));
         catalogue.add(
                 "sqd/rc/serves-reads",
                 "A drained QP answers reads and writes",

@@ -65,7 +65,40 @@ final class EventCases {
                     tight.get()
                             .then(modify(B, QpState.ERR), recv(B).with(Keys.COUNT, size(Size.Base.CQE, 3)))
                             .events());
+            overrunByTraffic(catalogue, type);
         }
+    }
+
+    private static void overrunByTraffic(Catalogue catalogue, QpType type) {
+        Step small = Step.of(Verb.CREATE_CQ, "small").with(Keys.CQE, 1);
+        Size tooMany = size(Size.Base.CQE, 2);
+        Step sender = qp(A, type).with(Keys.SEND_CQ, "small").with(Keys.MAX_SEND_WR, 128);
+        Step receiver = qp(B, type).with(Keys.RECV_CQ, "small").with(Keys.MAX_RECV_WR, 128);
+        catalogue.add(
+                Catalogue.id("cq", type, "overrun-by-sends"),
+                "A QP whose sends overrun their CQ",
+                Script.of()
+                        .then(small, sender, qp(B, type))
+                        .connect()
+                        .then(send(A, type.isDatagram() ? WrOpcode.SEND : WrOpcode.RDMA_WRITE)
+                                .with(Keys.COUNT, tooMany))
+                        .events()
+                        .query(A));
+        catalogue.add(
+                Catalogue.id("cq", type, "overrun-by-receives"),
+                "A QP whose receives overrun their CQ",
+                Script.of()
+                        .then(
+                                small,
+                                Step.of(Verb.CREATE_CQ, "as-small").with(Keys.CQE, 1),
+                                sender.with(Keys.SEND_CQ, "as-small"),
+                                receiver)
+                        .connect()
+                        .then(
+                                recv(B).with(Keys.COUNT, tooMany),
+                                unsignaled(send(A)).with(Keys.COUNT, tooMany))
+                        .events()
+                        .query(B));
     }
 
     private static void established(Catalogue catalogue, QpType type) {
@@ -119,6 +152,23 @@ final class EventCases {
                         .then(rearm.apply(A), rearm.apply(B))
                         .transfer(A, B)
                         .transfer(B, A));
+        if (type == QpType.RC) {
+            catalogue.add(
+                    prefix + "/fails-over",
+                    "An armed QP that gets no answer tries its alternate path",
+                    armed.get().then(modify(B, QpState.ERR), send(A)));
+        }
+        catalogue.add(
+                prefix + "/rearm-in-sqd",
+                "REARM in SQD",
+                Script.pair(type)
+                        .needing(Feature.PATH_MIGRATION)
+                        .then(bring(A, QpState.SQD), rearm.apply(A).with(Keys.TO, QpState.SQD))
+                        .query(A));
+        catalogue.add(
+                prefix + "/rearm-while-armed",
+                "REARM straight from ARMED",
+                armed.get().then(rearm.apply(A)).query(A));
         catalogue.add(
                 prefix + "/reset-disarms",
                 "A reset leaves no alternate path",

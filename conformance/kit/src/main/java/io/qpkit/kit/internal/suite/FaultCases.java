@@ -4,6 +4,7 @@ import static io.qpkit.kit.internal.suite.Steps.A;
 import static io.qpkit.kit.internal.suite.Steps.B;
 import static io.qpkit.kit.internal.suite.Steps.bring;
 import static io.qpkit.kit.internal.suite.Steps.chain;
+import static io.qpkit.kit.internal.suite.Steps.modify;
 import static io.qpkit.kit.internal.suite.Steps.recv;
 import static io.qpkit.kit.internal.suite.Steps.region;
 import static io.qpkit.kit.internal.suite.Steps.send;
@@ -14,6 +15,7 @@ import static io.qpkit.kit.internal.suite.Steps.up;
 import io.qpkit.kit.internal.scenario.KeyChoice;
 import io.qpkit.kit.internal.scenario.Keys;
 import io.qpkit.kit.internal.scenario.Step;
+import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.WrOpcode;
@@ -103,6 +105,15 @@ final class FaultCases {
                                             .with(Keys.REMOTE_MR, "far")
                                             .with(Keys.REMOTE_OFFSET, 4080)));
         }
+        catalogue.add(
+                "fault/rc/no-requester-depth/in-err",
+                "A read in ERR by a QP with max_rd_atomic 0",
+                Script.pair(QpType.RC)
+                        .then(
+                                up(A).with(QpField.MAX_RD_ATOMIC, 0),
+                                up(B),
+                                modify(A, QpState.ERR),
+                                send(A, WrOpcode.RDMA_READ)));
         catalogue.add(
                 "fault/rc/remote-behind-good-requests",
                 "Requests ahead of a remote fault succeed",

@@ -4,6 +4,7 @@ import static io.qpkit.kit.internal.suite.Steps.A;
 import static io.qpkit.kit.internal.suite.Steps.B;
 import static io.qpkit.kit.internal.suite.Steps.SRQ;
 import static io.qpkit.kit.internal.suite.Steps.bring;
+import static io.qpkit.kit.internal.suite.Steps.chain;
 import static io.qpkit.kit.internal.suite.Steps.destroy;
 import static io.qpkit.kit.internal.suite.Steps.impatient;
 import static io.qpkit.kit.internal.suite.Steps.modify;
@@ -23,6 +24,7 @@ import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.WrOpcode;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Destroying what is in use, and destroying or resetting a QP with work in flight. */
 final class LifetimeCases {
@@ -75,6 +77,7 @@ final class LifetimeCases {
                         .then(destroy(A))
                         .settle()
                         .then(recv(B), pause(300)));
+        reading(catalogue);
         catalogue.add(
                 "lifetime/srq/in-use",
                 "An SRQ is destroyed only after its QP",
@@ -93,6 +96,25 @@ final class LifetimeCases {
                 Script.of().then(region("r", "own"), destroy("own.pd"), destroy("r"), destroy("own.pd")));
     }
 
+    private static void reading(Catalogue catalogue) {
+        int length = 600_000;
+        Step read = send(A, WrOpcode.RDMA_READ).with(Keys.REMOTE_MR, "r").sized(Keys.LENGTH, length);
+        Supplier<Script> reading = () -> Script.pair(QpType.RC)
+                .then(impatient(up(A)), up(B), region("r", B).sized(Keys.LENGTH, length));
+        catalogue.add(
+                "lifetime/rc/deregistered-under-read",
+                "A region is deregistered while the peer reads it",
+                reading.get().then(read, destroy("r")));
+        for (QpState to : List.of(QpState.ERR, QpState.RESET)) {
+            catalogue.add(
+                    Catalogue.id("lifetime/rc/read-from-at-" + to),
+                    "A QP that enters " + to + " while the peer reads it, with a write waiting behind",
+                    reading.get()
+                            .then(chain(read, send(A, WrOpcode.RDMA_WRITE)), modify(B, to))
+                            .checkMemory());
+        }
+    }
+
     private static void unpolled(Catalogue catalogue, QpType type, String prefix, Step end) {
         String how = end.verb() == Verb.DESTROY ? "destroy" : "reset";
         catalogue.add(
@@ -101,6 +123,14 @@ final class LifetimeCases {
                 Script.connected(type)
                         .then(times(2, recv(B)), times(2, send(A)))
                         .poll("b.recv")
+                        .settle()
+                        .then(end));
+        catalogue.add(
+                prefix + "/unpolled-receives-at-" + how,
+                "Receives that have completed and are still in the CQ at a " + how,
+                Script.connected(type)
+                        .then(times(2, recv(A)), times(2, send(B)))
+                        .poll("b.send")
                         .settle()
                         .then(end));
         catalogue.add(

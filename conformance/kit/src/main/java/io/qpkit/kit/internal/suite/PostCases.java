@@ -19,6 +19,7 @@ import io.qpkit.kit.internal.scenario.Size;
 import io.qpkit.kit.internal.scenario.Step;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
+import io.qpkit.verbs.WrOpcode;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -144,6 +145,43 @@ final class PostCases {
                     .poll("a.send", "b.recv");
         }
         catalogue.add(prefix + "/queues-wrap", "Many times as many requests as the queues hold", wrapping);
+        catalogue.add(
+                prefix + "/deeper-after-use",
+                "A send queue that has held one request at a time then holds seven",
+                Script.connected(type)
+                        .transfer(A, B)
+                        .transfer(A, B)
+                        .when(type != QpType.RC, bring(A, QpState.SQD))
+                        .then(times(7, send(A)), modify(A, QpState.ERR)));
+        catalogue.add(
+                prefix + "/recv-queue-unpolled",
+                "A receive for a queue that is full of completions which nobody has polled",
+                small.get()
+                        .then(recv(B).with(Keys.COUNT, QUEUE), send(A))
+                        .poll("a.send")
+                        .settle()
+                        .then(recv(B)));
+        if (type == QpType.RC) {
+            catalogue.add(
+                    prefix + "/send-queue-unpolled",
+                    "A send for a queue that is full of completions which nobody has polled",
+                    small.get()
+                            .then(send(A, WrOpcode.RDMA_WRITE).with(Keys.COUNT, QUEUE))
+                            .settle()
+                            .then(send(A, WrOpcode.RDMA_WRITE)));
+        }
+        catalogue.add(
+                prefix + "/send-full-and-too-many-sges",
+                "A gather list that is too long, for a queue that is full",
+                held.get()
+                        .then(
+                                send(A).with(Keys.COUNT, QUEUE),
+                                send(A).with(Keys.SGES, TOO_MANY_SGES),
+                                modify(A, QpState.ERR)));
+        catalogue.add(
+                prefix + "/recv-full-and-too-many-sges",
+                "A scatter list that is too long, for a queue that is full",
+                small.get().then(recv(B).with(Keys.COUNT, QUEUE), recv(B).with(Keys.SGES, TOO_MANY_SGES)));
         catalogue.add(
                 prefix + "/full-again-after-reset",
                 "A reset frees every entry of both queues",

@@ -74,6 +74,24 @@ final class RegionCases {
                         .poll("b.send")
                         .then(WRITE));
         catalogue.add(
+                "region/rc/invalidated-twice",
+                "A region that is invalid can be invalidated again",
+                registered()
+                        .then(INVALIDATE)
+                        .poll("b.send")
+                        .then(INVALIDATE)
+                        .poll("b.send")
+                        .then(recv(B), send(A, WrOpcode.SEND_WITH_INV).with(Keys.REMOTE_MR, "r")));
+        Step unknown = INVALIDATE.with(Keys.RKEY, KeyChoice.BAD);
+        catalogue.add(
+                "region/rc/bad-invalidate-behind-register",
+                "LOCAL_INV of a key that names nothing, behind a REG_MR",
+                allocated().then(chain(REGISTER, unknown)));
+        catalogue.add(
+                "region/rc/bad-invalidate-behind-fence",
+                "LOCAL_INV of a key that names nothing, behind a fenced one",
+                registered().then(chain(INVALIDATE.with(Keys.FENCE, true), unknown)));
+        catalogue.add(
                 "region/rc/new-key",
                 "A region answers to its new key and not to the old",
                 registered()

@@ -84,6 +84,16 @@ final class SrqCases {
                         .events()
                         .then(send(C)));
         catalogue.add(
+                "srq/rc/write-imm-bad-rkey",
+                "A write with immediate data and a bad rkey takes one receive or none",
+                two(QpType.RC)
+                        .then(
+                                times(2, srqRecv()),
+                                send(A, WrOpcode.RDMA_WRITE_WITH_IMM).with(Keys.RKEY, KeyChoice.BAD))
+                        .poll("a.send", "b.recv")
+                        .events()
+                        .then(send(C)));
+        catalogue.add(
                 "srq/rc/local-fault",
                 "A send fault takes no receive",
                 two(QpType.RC)
@@ -136,6 +146,12 @@ final class SrqCases {
                     Script.of(qp(A, type), shared(B, type))
                             .then(bring(B, state), srqRecv(), modify(B, QpState.ERR))
                             .events());
+        }
+        for (Step again : List.of(modify(B, QpState.ERR), send(B))) {
+            catalogue.add(
+                    Catalogue.id(prefix, "last-wqe-then-" + again.verb()),
+                    "A " + again.verb().key() + " in ERR raises no second QP_LAST_WQE_REACHED",
+                    one(type).then(modify(B, QpState.ERR)).events().then(again));
         }
         catalogue.add(
                 prefix + "/last-wqe-each-entry",

@@ -21,6 +21,8 @@ public final class Suite {
         RequestShapeCases.addTo(catalogue);
         FaultCases.addTo(catalogue);
         ReliabilityCases.addTo(catalogue);
+        RepeatCases.addTo(catalogue);
+        PacketCases.addTo(catalogue);
         RegionCases.addTo(catalogue);
         DrainCases.addTo(catalogue);
         SrqCases.addTo(catalogue);

@@ -8,6 +8,8 @@ import io.qpkit.kit.internal.inject.TrackedQp;
 import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
+import io.qpkit.verbs.QpAttr;
+import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.VerbsException;
@@ -95,10 +97,30 @@ final class Completions {
 
     /** An RC receive that is too short, as rxe reports it. */
     static UnaryOperator<Device> withOperationErrors() {
-        return Taps.completions(
-                done -> done.qp().type() == QpType.RC
-                        && (done.is(WcStatus.LOC_LEN_ERR) || (done.is(WcStatus.REM_INV_REQ_ERR) && isSend(done))),
-                done -> done.withStatus(done.is(WcStatus.LOC_LEN_ERR) ? WcStatus.LOC_QP_OP_ERR : WcStatus.REM_OP_ERR));
+        return device -> new Tap(device) {
+            @Override
+            protected List<Done> poll(Cq cq, int max) throws VerbsException {
+                return super.poll(cq, max).stream()
+                        .map(done -> done.qp().type() == QpType.RC ? asRxe(done) : done)
+                        .toList();
+            }
+
+            private Done asRxe(Done done) {
+                if (done.is(WcStatus.LOC_LEN_ERR)) {
+                    return done.withStatus(WcStatus.LOC_QP_OP_ERR);
+                }
+                return done.is(WcStatus.REM_INV_REQ_ERR)
+                                && isSend(done)
+                                && mtusAgree(done.qp().asSet())
+                        ? done.withStatus(WcStatus.REM_OP_ERR)
+                        : done;
+            }
+
+            private boolean mtusAgree(QpAttr own) {
+                return tracked((int) own.get(QpField.DEST_QP_NUM)).asSet().get(QpField.PATH_MTU)
+                        == own.get(QpField.PATH_MTU);
+            }
+        };
     }
 
     /** An RC receive that is too short, as rdmavt reports it. */

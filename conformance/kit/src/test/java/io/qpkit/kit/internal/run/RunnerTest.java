@@ -134,7 +134,7 @@ class RunnerTest {
                 SoftRoce::inMemory,
                 RunSettings.standard(),
                 "RC",
-                "- bring: {qp: a, to: RTS}\n- bring: {qp: b, to: RTS, path_mtu: 256}\n- post_send: {qp: a, opcode: RDMA_WRITE, length: 2000}\n");
+                "- bring: {qp: a, to: RTS}\n- bring: {qp: b, to: RTS, path_mtu: 256}\n- post_send: {qp: a, opcode: RDMA_READ, length: 2000}\n");
 
         assertThat(result.outcome()).isEqualTo(Outcome.SKIPPED);
         assertThat(result.skipReason()).contains("different path MTUs");
