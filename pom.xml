@@ -224,6 +224,8 @@
     <!-- A profile, so that a user's first ./qpkit run neither downloads nor waits for the checkers. -->
     <profile>
       <id>lint</id>
+      <!-- Only here, so that "mvn install" leaves the example out. -->
+      <modules><module>docs/examples/adapter</module></modules>
       <build>
         <plugins>
           <plugin>

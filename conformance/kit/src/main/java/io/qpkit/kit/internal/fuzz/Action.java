@@ -24,6 +24,7 @@ enum Action {
     MULTICAST(2, "multicast."),
     REGION(2, "mr."),
     MIGRATE(1, "migration."),
+    MISMATCH(1, "rc.duplicate", "rc.lost-answer", "rc.read-depth"),
     OBJECT(4, "create.", "destroy.");
 
     private static final int BOOST = 2;

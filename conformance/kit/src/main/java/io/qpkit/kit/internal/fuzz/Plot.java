@@ -60,6 +60,7 @@ final class Plot {
             case MULTICAST -> traffic.multicast(role, dice);
             case REGION -> traffic.fastRegion(role, dice);
             case MIGRATE -> transitions.migrate(role, dice);
+            case MISMATCH -> new Mismatches(device, cast, traffic.shapes()).act(dice);
             case OBJECT -> new Lifetimes(device, cast).act(role, dice);
         }
     }

@@ -218,7 +218,7 @@ record Traffic(DeviceInfo device, Cast cast, Requests shapes) {
             case 4 -> from.type() == QpType.RC ? remote.with(Keys.MR, shapes.region(from, Set.of())) : remote;
             case 5 ->
                 from.type().isDatagram()
-                        ? send.with(Keys.LENGTH, new Size(Size.Base.MTU, 1))
+                        ? spoiltDatagram(send, dice)
                         : remote.with(Keys.RKEY, KeyChoice.BAD)
                                 .with(
                                         Keys.LENGTH,
@@ -255,7 +255,18 @@ record Traffic(DeviceInfo device, Cast cast, Requests shapes) {
                 }
                 yield dice.oneIn(2) ? remote.with(Keys.REMOTE_MR, gone) : send.with(Keys.MR, gone);
             }
-            default -> dice.maybe(2, remote, Keys.RKEY, KeyChoice.BAD).with(Keys.REMOTE_OFFSET, 4);
+            default ->
+                dice.maybe(2, remote, Keys.RKEY, KeyChoice.BAD)
+                        .with(dice.of(Keys.REMOTE_OFFSET, Keys.REMOTE_OFFSET, Keys.OFFSET), 4);
         };
+    }
+
+    private Step spoiltDatagram(Step send, Dice dice) {
+        if (!dice.oneIn(3)) {
+            return send.with(Keys.LENGTH, new Size(Size.Base.MTU, 1));
+        }
+        String ofAnotherPd = cast.newName("ah");
+        cast.add(Step.of(Verb.CREATE_AH, ofAnotherPd));
+        return send.with(Keys.AH, ofAnotherPd);
     }
 }
