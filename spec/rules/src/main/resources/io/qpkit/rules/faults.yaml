@@ -262,6 +262,10 @@ rules:
         seen_in: rdmavt's loopback
         requester: {status: [SUCCESS, REM_ACCESS_ERR]}
         responder: {status: [LOC_PROT_ERR, WR_FLUSH_ERR], state: ERR}
+      receive-fails:
+        seen_in: rxe, with immediate data and an SRQ
+        requester: {status: SUCCESS}
+        responder: {status: REM_ACCESS_ERR}
   - id: fault.uc.qp-access
     level: should
     says: A UC write that the responder's qp_access_flags do not allow is dropped, and both QPs carry on.

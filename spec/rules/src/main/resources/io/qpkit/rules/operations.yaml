@@ -78,6 +78,14 @@ rules:
     outcomes:
       refused: rdmavt and mlx4 count exactly.
       accepted: An older rxe makes its rings larger than it reports. The request is then treated like any other.
+  - id: post.unpolled-completions
+    level: may
+    says: A finished request takes room in its queue until its completion, or a later one, is polled; or it does not.
+    source: mlx4_wq_overflow (WinOF), rvt_post_recv, do_complete (rxe_comp.c, rxe_resp.c)
+    errno: [ENOMEM]
+    outcomes:
+      accepted: rxe and rdmavt free the entry when the request completes, so a post finds room.
+      refused: mlx4 frees it when the completion is polled.
   - id: post.inline-too-long
     level: should
     says: An inline send of more than max_inline_data bytes is refused.

@@ -158,6 +158,13 @@ rules:
     level: must
     says: A read that repeats one of the responder's last max_dest_rd_atomic reads and atomics, at its PSN, is answered again.
     source: duplicate_request (rxe), qib_rc_rcv_error
+  - id: rc.duplicate.revoked-read
+    level: may
+    says: A duplicate read whose rkey no longer opens its bytes gets none of them; it fails with REM_ACCESS_ERR, or gets no answer.
+    source: read_reply and rxe_receiver (rxe), qib_rc_rcv_error
+    outcomes:
+      refused: rxe answers with a NAK, and its responder enters ERR.
+      dropped: qib drops it, so its retries run out.
   - id: rc.duplicate.atomic
     level: must
     says: An atomic whose PSN the responder has passed is not carried out; if it repeats a recent one, it gets that one's result.

@@ -48,7 +48,10 @@ record RecvPostJudge(Context context, Handle queue, RecvWr wr) {
                         qp.rq().entries().size() >= cap.maxRecvWr(),
                         Law.POST_QUEUE_FULL,
                         "the queue holds " + cap.maxRecvWr() + " requests")
-                .mayRefuse(qp.rq().slotsInUse() >= cap.maxRecvWr(), Law.POST_QUEUE_FULL)
+                .latitude(
+                        qp.rq().isFullUntilPolled(cap.maxRecvWr()),
+                        Law.POST_UNPOLLED_COMPLETIONS,
+                        "completions fill the queue")
                 .mayRefuse(LocalFaults.atPost(context, world, qp.pd(), wr), qp.type());
     }
 
@@ -70,7 +73,7 @@ record RecvPostJudge(Context context, Handle queue, RecvWr wr) {
         SrqModel srq = world.shared().srq(handle);
         int unpolled = world.qps().stream()
                 .filter(qp -> handle.equals(qp.init().srq()))
-                .mapToInt(qp -> qp.rq().due().size())
+                .mapToInt(qp -> qp.rq().due().size() + qp.rq().entries().size())
                 .sum();
         Ruling ruling = new Admission(context.laws(), Law.SRQ_POST_ACCEPTED)
                 .mustRefuse(

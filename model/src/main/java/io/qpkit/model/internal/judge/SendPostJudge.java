@@ -68,7 +68,10 @@ record SendPostJudge(Context context, Qp handle, Request request) {
                         qp.sends().size() >= cap.maxSendWr(),
                         Law.POST_QUEUE_FULL,
                         "the queue holds " + cap.maxSendWr() + " requests")
-                .mayRefuse(qp.sq().slotsInUse() >= cap.maxSendWr(), Law.POST_QUEUE_FULL)
+                .latitude(
+                        qp.sq().isFullUntilPolled(cap.maxSendWr()),
+                        Law.POST_UNPOLLED_COMPLETIONS,
+                        "completions fill the queue")
                 .mayRefuse(LocalFaults.atPost(context, world, qp, request), qp.type());
     }
 

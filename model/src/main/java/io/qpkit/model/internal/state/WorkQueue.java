@@ -40,4 +40,9 @@ public record WorkQueue<T>(List<T> entries, List<Due> due, int silent) {
                 + silent
                 + due.stream().filter(one -> !one.stale()).mapToInt(Due::slots).sum();
     }
+
+    /** Whether it has room, unless the device counts the requests that have completed. */
+    public boolean isFullUntilPolled(int capacity) {
+        return entries.size() < capacity && slotsInUse() >= capacity;
+    }
 }

@@ -60,9 +60,9 @@ public record World(
         return Optional.empty();
     }
 
-    /** The receives that a message to the QP takes from: its own or its SRQ's. */
+    /** The receives that a message to the QP takes from: its own or its SRQ's. One with an SRQ has its own only if a dropped message left it one. */
     public List<RecvWr> receives(QpModel qp) {
-        return qp.init().srq() == null
+        return qp.init().srq() == null || !qp.rq().entries().isEmpty()
                 ? qp.rq().entries()
                 : shared.srq(qp.init().srq()).entries();
     }

@@ -63,7 +63,7 @@ public final class Completions {
         QpModel qp = world.qp(index);
         Srq srq = qp.init().srq();
         List<RecvWr> left = Seq.drop(world.receives(qp), 1);
-        if (srq == null) {
+        if (srq == null || !qp.rq().entries().isEmpty()) {
             return world.with(qp.withRq(qp.rq().withEntries(left)));
         }
         SrqModel model = world.shared().srq(srq).withEntries(left);
@@ -71,6 +71,12 @@ public final class Completions {
                 ? world.with(world.shared().with(srq, model.withLimit(0)))
                         .raising(DueEvent.of(srq, EventType.SRQ_LIMIT_REACHED, Law.SRQ_LIMIT))
                 : world.with(world.shared().with(srq, model));
+    }
+
+    /** The QP takes its next receive from its SRQ, and keeps it for the next message. */
+    static World holdReceive(World world, int index) {
+        List<RecvWr> held = world.receives(world.qp(index)).subList(0, 1);
+        return takeReceive(world, index).change(index, qp -> qp.withRq(qp.rq().withEntries(held)));
     }
 
     /** As {@link #takeReceive}, but the limit may wait for the next receive. */

@@ -4,6 +4,7 @@ import io.qpkit.model.internal.law.Law;
 import io.qpkit.model.internal.law.Note;
 import io.qpkit.model.internal.law.Way;
 import io.qpkit.model.internal.state.Chunk;
+import io.qpkit.model.internal.state.DueEvent;
 import io.qpkit.model.internal.state.Link;
 import io.qpkit.model.internal.state.Message;
 import io.qpkit.model.internal.state.QpModel;
@@ -13,8 +14,13 @@ import io.qpkit.model.internal.state.Seq;
 import io.qpkit.model.internal.state.World;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.internal.Fault;
+import io.qpkit.verbs.EventType;
 import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.QpState;
+import io.qpkit.verbs.WcStatus;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Reads and atomics whose PSN the responder has already passed. */
 final class DuplicateFetches {
@@ -33,17 +39,21 @@ final class DuplicateFetches {
     static List<Arrival> arrive(Context context, World world, QpModel responder, Message message) {
         Request request = message.request();
         List<Link.Fetched> known = responder.link().fetched();
-        if (RemoteFaults.of(context, world, responder, message).isEmpty()) {
-            for (Link.Fetched first : known) {
-                if (first.psn() == message.psn() && asksTheSame(first.request(), request)) {
-                    return List.of(answerAgain(context, world, responder, message, first));
-                }
-            }
-            if (request.isAtomic()
-                    && known.size() < depth(responder)
-                    && known.stream().allMatch(other -> Link.distance(other.psn(), message.psn()) < 0)) {
-                return neverSeen(context, world, request);
-            }
+        List<Fault> faults = Seq.map(RemoteFaults.of(context, world, responder, message), RemoteFaults.Found::fault);
+        Optional<Link.Fetched> first = known.stream()
+                .filter(one -> one.psn() == message.psn() && asksTheSame(one.request(), request))
+                .findFirst();
+        if (first.isPresent() && faults.isEmpty()) {
+            return List.of(answerAgain(context, world, responder, message, first.get()));
+        }
+        if (first.isPresent() && !request.isAtomic() && faults.equals(List.of(Fault.RKEY))) {
+            return revoked(context, world, responder);
+        }
+        if (faults.isEmpty()
+                && request.isAtomic()
+                && known.size() < depth(responder)
+                && known.stream().allMatch(other -> Link.distance(other.psn(), message.psn()) < 0)) {
+            return neverSeen(context, world, request);
         }
         return List.of(
                 new Arrival.Again(
@@ -61,6 +71,25 @@ final class DuplicateFetches {
         return new Arrival.Answered(
                 Execution.answer(context, guarded, responder.index(), message, Seq.map(answer, chunk -> chunk.by(law))),
                 Send.Result.success(List.of(context.rule(law))));
+    }
+
+    private static List<Arrival> revoked(Context context, World world, QpModel responder) {
+        Rule rule = context.rule(Law.RC_DUPLICATE_REVOKED_READ);
+        Send.Result failure =
+                new Send.Result(List.of(WcStatus.REM_ACCESS_ERR), QpState.ERR, List.of(rule), Send.Cause.REMOTE, null);
+        List<Arrival> arrivals = new ArrayList<>();
+        for (World refused : world.taking(Note.of(rule, Way.REFUSED))) {
+            // The responder may take it for a stray copy, and carry on.
+            arrivals.add(new Arrival.Answered(refused, failure));
+            arrivals.add(new Arrival.Answered(
+                    StateChanges.stop(context, refused, responder.index(), QpState.ERR, rule, true)
+                            .raising(DueEvent.of(responder.handle(), EventType.QP_ACCESS_ERR, Law.EVENT_RESPONDER_FAULT)
+                                    .asOptional()),
+                    failure));
+        }
+        world.taking(Note.of(rule, Way.DROPPED))
+                .forEach(dropped -> arrivals.add(new Arrival.Unanswered(dropped, Fault.NO_ANSWER)));
+        return arrivals;
     }
 
     private static List<Arrival> neverSeen(Context context, World world, Request request) {

@@ -141,7 +141,7 @@ final class Requester {
 
     private List<Move> notReady(World world, int minRnrTimer) {
         int retries = qp.attr(QpField.RNR_RETRY);
-        if (!send.is(Send.Mark.NOT_READY)) {
+        if (!send.is(Send.Mark.NOT_READY) && retries != 0) {
             return List.of(new Move(marked(world, Send.Mark.NOT_READY), urgency));
         }
         if (retries == Timers.FOR_EVER) {

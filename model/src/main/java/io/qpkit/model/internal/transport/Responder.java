@@ -216,17 +216,24 @@ final class Responder {
                 .forgetting(request.isSend() ? InFlight.receiveSpans(context, world, responder, request) : List.of());
         FaultRule.Side own = outcome.responder();
         FaultRule.Side requester = outcome.requester();
-        if (own == null && request.isSend() && responder.init().srq() != null) {
-            return beyond(world, "a message that is too long is dropped after it took a receive from an SRQ");
-        }
-        List<World> worlds = own == null
-                ? List.of(drop(noted, responder, fault.rule()))
-                : suffer(noted, responder, fault.rule(), own);
+
+        List<World> worlds =
+                own == null ? dropLate(noted, responder, fault.rule()) : suffer(noted, responder, fault.rule(), own);
         return Seq.map(
                 worlds,
                 each -> requester == null
                         ? new Arrival.Again(each)
                         : new Arrival.Answered(each, FaultOutcomes.result(fault, requester, Send.Cause.REMOTE)));
+    }
+
+    /** By the time that a fault shows, the message may have taken a receive from an SRQ. */
+    private List<World> dropLate(World world, QpModel responder, Rule rule) {
+        World dropped = drop(world, responder, rule);
+        return request.takesReceive()
+                        && responder.init().srq() != null
+                        && !world.receives(responder).isEmpty()
+                ? List.of(dropped, Completions.holdReceive(dropped, responder.index()))
+                : List.of(dropped);
     }
 
     private List<World> suffer(World world, QpModel responder, Rule rule, FaultRule.Side side) {

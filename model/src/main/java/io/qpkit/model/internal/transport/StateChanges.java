@@ -156,15 +156,14 @@ public final class StateChanges {
 
     private static World flushReceives(Context context, World world, int index) {
         QpModel qp = world.qp(index);
-        if (qp.init().srq() != null) {
-            return sparingSrq(context, world, qp)
-                    .raising(DueEvent.of(qp.handle(), EventType.QP_LAST_WQE_REACHED, Law.SRQ_LAST_WQE));
-        }
         World flushed = world.with(qp.withRq(qp.rq().withEntries(List.of())));
         for (RecvWr receive : qp.rq().entries()) {
             flushed = flushReceive(context, flushed, index, receive);
         }
-        return flushed;
+        return qp.init().srq() == null
+                ? flushed
+                : sparingSrq(context, flushed, flushed.qp(index))
+                        .raising(DueEvent.of(qp.handle(), EventType.QP_LAST_WQE_REACHED, Law.SRQ_LAST_WQE));
     }
 
     private static World flushReceive(Context context, World world, int index, RecvWr receive) {

@@ -24,6 +24,7 @@ choices:
   sqd.drained-event.unasked: {takes: missing, source: __mlx4_ib_modify_qp}
   post.full-and-too-many-sges.errno: {takes: enomem, source: "mlx4_ib_post_send, mlx4_ib_post_recv"}
   srq.no-own-queue.errno: {takes: enomem, source: mlx4_wq_overflow}
+  post.unpolled-completions: {takes: refused, source: mlx4_wq_overflow}
 
 departures:
   - {rule: ops.post-send.too-early, outcome: accepted, says: A post does not look at the state., source: mlx4_ib_post_send}

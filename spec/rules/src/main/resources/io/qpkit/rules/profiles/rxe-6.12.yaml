@@ -56,6 +56,8 @@ choices:
   query.cur-state: {takes: exact, source: rxe_qp_to_attr}
   query.service-level: {takes: other, source: rxe_av_from_attr}
   query.after-reset: {takes: [address, psns, settings, clear], source: "rxe_qp_reset, which clears nothing that was set"}
+  rc.duplicate.revoked-read: {takes: refused, source: read_reply}
+  post.unpolled-completions: {takes: accepted, source: do_complete}
 
 departures:
   - {rule: range.pkey-index, outcome: accepted, says: The P_Key index is stored unchecked., source: rxe_qp_chk_attr}
@@ -80,6 +82,10 @@ departures:
     cases: cq/*/overrun-by-sends
     says: A send's completion is lost without a trace in its QP.
     source: do_complete (rxe_comp.c)
+  - rule: fault.uc.rkey
+    outcome: receive-fails
+    says: A write with immediate data ends the receive that it took from an SRQ.
+    source: rxe_receiver
 
   - rule: transition.invalid
     cases: transition/*/no-state*

@@ -12,6 +12,7 @@ import static io.qpkit.kit.internal.suite.Steps.send;
 import static io.qpkit.kit.internal.suite.Steps.times;
 import static io.qpkit.kit.internal.suite.Steps.up;
 
+import io.qpkit.kit.internal.scenario.KeyChoice;
 import io.qpkit.kit.internal.scenario.Keys;
 import io.qpkit.kit.internal.scenario.Step;
 import io.qpkit.kit.internal.scenario.Verb;
@@ -145,6 +146,11 @@ final class DatagramCases {
                     "A datagram through an address handle of another PD",
                     Script.connected(type).then(Step.of(Verb.CREATE_AH, "ah"), recv(B), send(A).with(Keys.AH, "ah")));
         }
+        catalogue.add(
+                "datagram/ud/empty-into-bad-lkey",
+                "The GRH of an empty datagram needs the receive's lkey too",
+                Script.connected(QpType.UD)
+                        .then(recv(B).with(Keys.LKEY, KeyChoice.BAD), send(A).sized(Keys.LENGTH, 0)));
         catalogue.add(
                 "datagram/ud/to-itself",
                 "A datagram to the QP that sends it",

@@ -147,10 +147,10 @@ final class PostCases {
         catalogue.add(prefix + "/queues-wrap", "Many times as many requests as the queues hold", wrapping);
         catalogue.add(
                 prefix + "/deeper-after-use",
-                "A send queue that has held one request at a time then holds seven",
+                "A send queue that has held two requests then holds seven",
                 Script.connected(type)
-                        .transfer(A, B)
-                        .transfer(A, B)
+                        .then(times(2, recv(B)), chain(send(A), send(A)))
+                        .poll("a.send", "b.recv")
                         .when(type != QpType.RC, bring(A, QpState.SQD))
                         .then(times(7, send(A)), modify(A, QpState.ERR)));
         catalogue.add(

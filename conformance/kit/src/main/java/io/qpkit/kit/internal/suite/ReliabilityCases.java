@@ -135,6 +135,17 @@ final class ReliabilityCases {
                                     up(B).with(QpField.MIN_RNR_TIMER, 20),
                                     times(2, send(A))));
         }
+        // COMM_EST shows that the first try has been made.
+        catalogue.add(
+                "rnr/rc/count-0-is-no-retry",
+                "With rnr_retry 0, a receive that comes within the RNR period is too late",
+                Script.pair(QpType.RC)
+                        .then(
+                                up(A).with(QpField.RNR_RETRY, 0),
+                                bring(B, QpState.RTR).with(QpField.MIN_RNR_TIMER, 0),
+                                send(A))
+                        .events()
+                        .then(pause(10), recv(B)));
         catalogue.add(
                 "rnr/rc/timer-changed",
                 "A min_rnr_timer that is set in RTS takes effect",

@@ -3,6 +3,7 @@ package io.qpkit.kit.internal.suite;
 import static io.qpkit.kit.internal.suite.Steps.A;
 import static io.qpkit.kit.internal.suite.Steps.B;
 import static io.qpkit.kit.internal.suite.Steps.chain;
+import static io.qpkit.kit.internal.suite.Steps.destroy;
 import static io.qpkit.kit.internal.suite.Steps.impatient;
 import static io.qpkit.kit.internal.suite.Steps.modify;
 import static io.qpkit.kit.internal.suite.Steps.qp;
@@ -44,6 +45,15 @@ final class RepeatCases {
                 "psn/rc/duplicate/rdma-read",
                 "A duplicate read is answered again",
                 twice(READ).transfer(A, B));
+        catalogue.add(
+                "psn/rc/duplicate/revoked-read",
+                "A duplicate read gets nothing from a region that has been deregistered",
+                expecting(FIRST_PSN)
+                        .then(READ)
+                        .poll("a.send")
+                        .then(modify(A, QpState.RESET), destroy("r"))
+                        .settle()
+                        .then(SENDER, READ));
         catalogue.add(
                 "psn/rc/duplicate/atomic-add",
                 "A duplicate fetch-and-add gets the first one's result, and adds nothing",

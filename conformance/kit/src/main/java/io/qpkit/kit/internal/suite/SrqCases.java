@@ -75,6 +75,29 @@ final class SrqCases {
                         .poll("a.send", "b.recv")
                         .events()
                         .then(send(C)));
+        for (QpType type : List.of(QpType.UC, QpType.UD)) {
+            catalogue.add(
+                    Catalogue.id("srq", type, "recv-too-short"),
+                    "A message that is too long costs the SRQ one receive at most",
+                    two(type)
+                            .then(
+                                    srqRecv().sized(Keys.LENGTH, type == QpType.UC ? 1500 : 60),
+                                    times(2, srqRecv()),
+                                    send(A).sized(Keys.LENGTH, type == QpType.UC ? 2100 : 21))
+                            .poll("a.send", "b.recv")
+                            .settle()
+                            .then(send(C))
+                            .poll("d.recv")
+                            .then(modify(B, QpState.ERR)));
+        }
+        catalogue.add(
+                "srq/uc/write-imm-bad-rkey",
+                "A dropped write with immediate data leaves its receive to the next message",
+                one(QpType.UC)
+                        .then(
+                                times(2, srqRecv()),
+                                send(A, WrOpcode.RDMA_WRITE_WITH_IMM).with(Keys.RKEY, KeyChoice.BAD),
+                                send(A)));
         catalogue.add(
                 "srq/rc/remote-fault",
                 "A bad rkey takes no receive",
