@@ -6,6 +6,7 @@ import io.qpkit.kit.internal.scenario.Step;
 import io.qpkit.kit.internal.scenario.Verb;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.DeviceInfo;
+import io.qpkit.verbs.Feature;
 import io.qpkit.verbs.Limit;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;
@@ -36,7 +37,11 @@ record Mismatches(DeviceInfo device, Cast cast, Requests shapes) {
     /** The requester alone is reset, and sends its reads and atomics again. */
     private void startOver(Role sender, Role receiver, Dice dice) {
         cast.add(up(sender), up(receiver));
-        String target = shapes.region(receiver, Set.of(Access.LOCAL_WRITE, Access.REMOTE_READ, Access.REMOTE_ATOMIC));
+        String target = shapes.region(
+                receiver,
+                device.has(Feature.ATOMICS)
+                        ? Set.of(Access.LOCAL_WRITE, Access.REMOTE_READ, Access.REMOTE_ATOMIC)
+                        : Set.of(Access.LOCAL_WRITE, Access.REMOTE_READ));
         List<WrOpcode> fetches = shapes.opcodes(QpType.RC).stream()
                 .filter(opcode -> opcode == WrOpcode.RDMA_READ || Requests.isAtomic(opcode))
                 .toList();
