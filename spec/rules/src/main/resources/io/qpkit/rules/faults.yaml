@@ -80,7 +80,7 @@ rules:
     fault: ATOMIC_BUFFER
     types: [RC]
     outcomes:
-      refused: {effect: REFUSED, seen_in: "rxe if it is longer, rdmavt if it is misaligned"}
+      refused: {effect: REFUSED, seen_in: "rxe if it is longer and comes from the kernel, rdmavt if it is misaligned"}
       runs: {effect: IGNORED, seen_in: "rdmavt if it is longer, rxe if it is misaligned"}
       length-error: {requester: {status: [LOC_LEN_ERR, LOC_QP_OP_ERR], state: ERR}}
 
@@ -112,7 +112,7 @@ rules:
   - id: fault.rc.path-mtu
     level: should
     says: An RC send or write whose packets do not fit the responder's path MTU fails with REM_INV_REQ_ERR, and both QPs enter ERR.
-    source: rxe_resp_check_length and rxe_receiver (rxe), qib_rc_rcv, rvt_ruc_loopback
+    source: rxe_resp_check_length and rxe_receiver (rxe), hfi1_rc_rcv, qib_rc_rcv, rvt_ruc_loopback
     fault: PATH_MTU
     types: [RC]
     outcomes:

@@ -2,7 +2,7 @@ version: 1
 name: rdmavt
 title: The verbs library under qib and hfi1, of about Linux 4.9, as a caller in the kernel sees it
 basis: source
-origin: rdmavt's qp.c. It carries no version, so the range is an estimate.
+origin: rdmavt's qp.c, which carries no version, so the range is an estimate; and the loopback of Linux 6.12.122.
 applies_to: {driver: [hfi1, qib], kernel: {from: 4.9, to: 4.10}}
 
 supports: [RC, UC, UD, SMI, GSI, SQD, SRQ, FAST_REGISTRATION]
@@ -56,6 +56,19 @@ departures:
     says: There is no inline data, and the flag is not looked at.
     source: rvt_create_qp, rvt_post_one_wr
 
+  # Between two QPs of one port a request is copied across, and no packet is made.
+  - {rule: fault.rc.psn-ahead, cases: "*psn-ahead*", sometimes: true, says: Loopback has no PSNs., source: rvt_ruc_loopback}
+  - {rule: rc.duplicate, cases: psn/rc/duplicate/*, sometimes: true, says: Loopback runs a duplicate., source: rvt_ruc_loopback}
+  - {rule: rc.duplicate.atomic, cases: psn/rc/duplicate/*, sometimes: true, says: Loopback runs a duplicate., source: rvt_ruc_loopback}
+  - {rule: rc.duplicate.unknown-atomic, outcome: answered, sometimes: true, says: Loopback has no PSNs., source: rvt_ruc_loopback}
+  - {rule: fault.rc.retries, cases: retry/rc/answer-lost/*, sometimes: true, says: Loopback needs no answer., source: rvt_ruc_loopback}
+  - {rule: rc.retry.not-early, outcome: early, sometimes: true, says: Loopback gives up at once., source: rvt_ruc_loopback}
+  - {rule: fault.rc.path-mtu, outcome: runs, sometimes: true, says: Loopback has no MTU., source: rvt_ruc_loopback}
+  - {rule: fault.uc.path-mtu, outcome: runs, sometimes: true, says: Loopback has no MTU., source: rvt_ruc_loopback}
+  - {rule: fault.uc.rkey, outcome: responder-enters-err, sometimes: true, says: Loopback treats UC as RC., source: rvt_ruc_loopback}
+  - {rule: fault.uc.qp-access, outcome: responder-enters-err, sometimes: true, says: Loopback treats UC as RC., source: rvt_ruc_loopback}
+  - {rule: event.comm-est, outcome: missing, sometimes: true, says: Loopback never raises COMM_EST., source: rvt_ruc_loopback}
+
 kernel:
   ib_rvt_state_ops: The table of what each state allows, from which the rules take theirs.
   alloc_qpn: >-
@@ -89,6 +102,9 @@ kernel:
     EINVAL for too many entries or a bad lkey, and ENOMEM when full; entries of no bytes are skipped. REG_MR and an unfenced
     LOCAL_INV take effect during the post, and take no slot if unsignaled.
   rvt_post_srq_recv: EINVAL for too many entries, and ENOMEM when full.
+  rvt_ruc_loopback: >-
+    Serves RC and UC QPs whose peer is on the same port, so give the suite a peer to test the wire. A deferred LOCAL_INV of a
+    bad key completes with LOC_PROT_ERR and leaves the QP in RTS; the profile does not excuse that.
 
 provider:
   rvt_create_mmap_info: >-

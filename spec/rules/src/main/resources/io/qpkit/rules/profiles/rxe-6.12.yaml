@@ -20,7 +20,7 @@ limits:
   gid_tbl_len: 1024
 
 choices:
-  transition.cur-state.untrue: {takes: [accepted, ignored], source: __qp_chk_state}
+  transition.cur-state.untrue: {takes: [accepted, ignored], source: "__qp_chk_state, rxe_qp_from_attr"}
   transition.reset-to-err: {takes: refused, source: __qp_chk_state}
   transition.av-adds-port: {takes: [refused, accepted], source: "modify_qp (uverbs); without STATE, rxe_qp_from_attr does not consult the table"}
   transition.privileged-qkey: {takes: [refused, accepted], source: "modify_qp (uverbs), by the caller's privilege"}
@@ -113,6 +113,12 @@ departures:
     seen: poll_cq -> *WR_FLUSH_ERR*
     says: A send in which the requester finds a fault completes with WR_FLUSH_ERR, since the QP enters ERR first.
     source: rxe_requester, flush_send_wqe
+  - rule: ops.recv.processed
+    cases: drop/uc/cut-off
+    seen: poll_cq -> nothing*
+    sometimes: true
+    says: The UC message that follows one without a last packet is dropped too.
+    source: check_op_seq, do_class_d1e_error
   - rule: sqd.resumes
     seen: poll_cq -> nothing*
     says: SQD -> RTS does not wake the requester, so held sends wait for the next post.

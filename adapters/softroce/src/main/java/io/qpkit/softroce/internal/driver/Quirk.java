@@ -154,6 +154,8 @@ public enum Quirk {
     BAD_RECEIVE_IS_OPERATION_ERROR,
     /** A refused message ends the receive that it had taken: on RC a WRITE with immediate data, and any from an SRQ. */
     REFUSAL_ENDS_THE_RECEIVE,
+    /** The UC message that follows one without a last packet is dropped too. */
+    CUT_OFF_MESSAGE_SPOILS_THE_NEXT,
     /** A receive with a bad key ends with LOC_PROT_ERR, and the message goes to the next. */
     BAD_RECEIVES_ARE_SKIPPED,
     /** Taking a receive with a bad key from an SRQ does not test the limit. */

@@ -54,6 +54,8 @@ final class Rxe {
             .with(Quirk.SEVEN_RETRIES_NEVER_END)
             // rxe_receiver, do_class_ac_error, send_data_in
             .with(Quirk.NO_RESPONDER_EVENTS, Quirk.BAD_RECEIVE_IS_OPERATION_ERROR, Quirk.REFUSAL_ENDS_THE_RECEIVE)
+            // check_op_seq, do_class_d1e_error
+            .with(Quirk.CUT_OFF_MESSAGE_SPOILS_THE_NEXT)
             // duplicate_request
             .with(Quirk.DUPLICATE_ACK_IGNORES_RQ_PSN)
             // do_complete, make_send_cqe

@@ -44,7 +44,7 @@ final class UnreliableResponder extends Responder {
 
     /** UC takes up again at the first packet of any message, whatever its PSN. */
     private boolean followsOn(Packet packet) {
-        if (packet.opcode.first || packet.psn != expectedPsn) {
+        if (packet.opcode.first ? !qp.driver.has(Quirk.CUT_OFF_MESSAGE_SPOILS_THE_NEXT) : packet.psn != expectedPsn) {
             inbox.abandonMessage();
         }
         expectedPsn = Psn.add(packet.psn, 1);
