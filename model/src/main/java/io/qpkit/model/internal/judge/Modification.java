@@ -75,8 +75,12 @@ record Modification(Context context, int index, QpAttr attr, AttrMask mask, QpSt
             }
         }
         Link link = mask.has(Attr.SQ_PSN) ? qp.link().withSendPsn((int) attr.get(QpField.SQ_PSN)) : qp.link();
-        return qp.with(qp.control().withAttrs(attrs).with(Control.Flag.UNSOUND, unsound))
-                .with(mask.has(Attr.RQ_PSN) ? link.withRecvPsn((int) attr.get(QpField.RQ_PSN)) : link);
+        Control control = qp.control().withAttrs(attrs).with(Control.Flag.UNSOUND, unsound);
+        if (mask.has(Attr.MAX_DEST_RD_ATOMIC) && !link.fetched().isEmpty()) {
+            control = control.with(Control.Flag.DEPTH_SET_ANEW, true);
+            link = link.withFetched(List.of());
+        }
+        return qp.with(control).with(mask.has(Attr.RQ_PSN) ? link.withRecvPsn((int) attr.get(QpField.RQ_PSN)) : link);
     }
 
     private World migrated(World world) {

@@ -29,6 +29,8 @@ public record Control(
         UNSOUND,
         /** One of its completions found the CQ full, and it has not yet reacted. */
         LOST_COMPLETION,
+        /** Its {@code max_dest_rd_atomic} was set anew, so it may have forgotten the reads and atomics before that. */
+        DEPTH_SET_ANEW,
         /** It has been through a modify to RESET. */
         REUSED,
         DESTROYED

@@ -4,6 +4,7 @@ import io.qpkit.model.internal.law.Law;
 import io.qpkit.model.internal.law.Note;
 import io.qpkit.model.internal.law.Way;
 import io.qpkit.model.internal.state.Chunk;
+import io.qpkit.model.internal.state.Control;
 import io.qpkit.model.internal.state.DueEvent;
 import io.qpkit.model.internal.state.Link;
 import io.qpkit.model.internal.state.Message;
@@ -51,6 +52,7 @@ final class DuplicateFetches {
         }
         if (faults.isEmpty()
                 && request.isAtomic()
+                && !responder.control().is(Control.Flag.DEPTH_SET_ANEW)
                 && known.size() < depth(responder)
                 && known.stream().allMatch(other -> Link.distance(other.psn(), message.psn()) < 0)) {
             return neverSeen(context, world, request);

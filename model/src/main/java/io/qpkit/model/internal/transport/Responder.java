@@ -181,7 +181,10 @@ final class Responder {
             return beyond(world, "a requester's PSN is behind the responder's by other than one whole send or write");
         }
         Rule rule = context.rule(Law.RC_DUPLICATE);
-        return List.of(new Arrival.Answered(drop(world, responder, rule), Send.Result.success(List.of(rule))));
+        World guarded = request.isWrite()
+                ? world.with(world.memory().guardedBy(Law.RC_DUPLICATE, request.remoteSpans()))
+                : world;
+        return List.of(new Arrival.Answered(drop(guarded, responder, rule), Send.Result.success(List.of(rule))));
     }
 
     private List<Arrival> check(World world, QpModel responder, List<Rule> reasons) {

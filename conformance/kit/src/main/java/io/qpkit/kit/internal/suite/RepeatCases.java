@@ -122,7 +122,8 @@ final class RepeatCases {
                 .then(modify(A, QpState.RESET))
                 .settle()
                 .then(SENDER, post)
-                .poll("a.send");
+                .poll("a.send")
+                .then(Step.of(Verb.CHECK_MEMORY));
     }
 
     /** {@code b} answers to {@code c}, which stays in RESET. */

@@ -273,6 +273,23 @@ class RunnerTest {
     }
 
     @Test
+    void aResponderWhoseDepthIsSetAnewNeedNotKnowItsOldAtomics() throws Exception {
+        String steps = """
+                - bring: {qp: [a, b], to: RTS, sq_psn: 9, rq_psn: 9}
+                - post_send: {qp: a, opcode: ATOMIC_FETCH_AND_ADD}
+                - poll: a.send
+                - modify: {qp: b, to: SQD}
+                - modify: {qp: b, to: SQD, mask: [STATE, MAX_DEST_RD_ATOMIC], max_dest_rd_atomic: 4}
+                - modify: {qp: a, to: RESET}
+                - bring: {qp: a, to: RTS, sq_psn: 9}
+                - post_send: {qp: a, opcode: ATOMIC_FETCH_AND_ADD}
+                """;
+
+        assertThat(run(SoftRoce::inMemory, RunSettings.standard(), "RC", steps).skipReason())
+                .contains("repeats none that it must still know");
+    }
+
+    @Test
     void aDeviceWithoutInlineDataIsNotBlamedForCheckingTheKey() throws Exception {
         CaseResult result = run(
                 () -> new SoftRoce().open("soft:mlx4", DeviceOptions.NONE),
