@@ -66,6 +66,10 @@ final class FaultCases {
                     "A faulty send between good ones",
                     Script.connected(type)
                             .then(times(4, recv(B)), chain(send(A), unsignaled(send(A)), faulty, send(A))));
+            catalogue.add(
+                    Catalogue.id("fault", type, "behind-signaled-send"),
+                    "A faulty send right behind a good, signaled one",
+                    Script.connected(type).then(times(2, recv(B)), chain(send(A), faulty)));
             if (type != QpType.RC) {
                 catalogue.add(
                         Catalogue.id("sqe", type, "receives"),

@@ -40,6 +40,11 @@ public record Awkward(String name, UnaryOperator<Device> wrapper) {
                 new Awkward("ignores-reset-to-err", Modifies::ignoringResetToErr),
                 new Awkward("picky-modifies", Modifies.picky()),
                 new Awkward("reports-hardware", Modifies.reportingHardware()),
+                new Awkward("reports-first-psn", Modifies.reportingFirstPsn()),
+                new Awkward("flushes-earlier-sends", Endings::flushingEarlierSends),
+                new Awkward("drops-revoked-reads", Endings::droppingRevokedReads),
+                new Awkward("acks-bad-invalidations", Endings::acknowledgingBadInvalidations),
+                new Awkward("stops-at-deregistration", Endings::stoppingAtDeregistration),
                 new Awkward("always-drained-event", Modifies.alwaysNotifying()),
                 new Awkward("migrates-quietly", Modifies::migratingQuietly),
                 new Awkward("no-sqe", NoSqe::new),
@@ -65,7 +70,7 @@ public record Awkward(String name, UnaryOperator<Device> wrapper) {
                 .toList();
     }
 
-    /** Between them they have every habit. The first that is named is nearest to the engine. */
+    /** Between them they have every habit but the {@link Endings}. The first that is named is nearest to the engine. */
     public static List<Awkward> combined() {
         return List.of(
                 of(
@@ -76,6 +81,7 @@ public record Awkward(String name, UnaryOperator<Device> wrapper) {
                         "tolerates-faults",
                         "takes-reset-to-err",
                         "reports-hardware",
+                        "reports-first-psn",
                         "always-drained-event",
                         "cleans-cqs",
                         "interleaves",

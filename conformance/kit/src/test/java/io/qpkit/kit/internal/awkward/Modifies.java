@@ -25,6 +25,8 @@ import java.util.function.UnaryOperator;
 
 /** Other answers to a modify, and to the query after it. */
 final class Modifies {
+    private static final int PSN_MASK = 0xffffff;
+
     private Modifies() {}
 
     static Device takingResetToErr(Device device) {
@@ -76,6 +78,13 @@ final class Modifies {
                 ? attr.with(QpField.QP_ACCESS_FLAGS, attr.get(QpField.QP_ACCESS_FLAGS) & Access.LOCAL_WRITE.bit())
                 : attr);
         return device -> masking.apply(rounding.apply(device));
+    }
+
+    /** A query gives {@code sq_psn} back as it was set. */
+    static UnaryOperator<Device> reportingFirstPsn() {
+        return Taps.queries((qp, attr) -> qp.asSet().has(QpField.SQ_PSN)
+                ? attr.with(QpField.SQ_PSN, qp.asSet().get(QpField.SQ_PSN) & PSN_MASK)
+                : attr);
     }
 
     /** Only the QP that follows a migration raises PATH_MIG. */
