@@ -119,6 +119,12 @@ departures:
     sometimes: true
     says: The UC message that follows one without a last packet is dropped too.
     source: check_op_seq, do_class_d1e_error
+  - rule: unreliable.any-psn
+    cases: drop/uc/cut-off-by-reset
+    seen: poll_cq -> nothing*
+    sometimes: true
+    says: After a UC write without a last packet, the messages that follow are dropped.
+    source: check_op_seq, do_class_d1e_error
   - rule: sqd.resumes
     seen: poll_cq -> nothing*
     says: SQD -> RTS does not wake the requester, so held sends wait for the next post.

@@ -63,6 +63,15 @@ final class PacketCases {
                         .settle()
                         .then(up(A), send(A))
                         .poll("b.recv"));
+        catalogue.add(
+                "drop/uc/cut-off-by-reset",
+                "A message that a reset cuts off does not spoil the next",
+                Script.connected(QpType.UC)
+                        .then(recv(B), send(A, WrOpcode.RDMA_WRITE).sized(Keys.LENGTH, 600_000))
+                        .then(modify(A, QpState.RESET))
+                        .settle()
+                        .then(up(A), send(A))
+                        .poll("b.recv"));
         behindRead(catalogue);
     }
 
