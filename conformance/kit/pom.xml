@@ -113,8 +113,6 @@
               </targetClasses>
               <targetTests><param>io.qpkit.kit.internal.suite.MutantKiller</param></targetTests>
               <classpathDependencyExcludes><param>net.jqwik:jqwik-engine</param></classpathDependencyExcludes>
-              <!-- The counters are the engine's log. -->
-              <avoidCallsTo><param>io.qpkit.softroce.internal.transport.Counters</param></avoidCallsTo>
               <jvmArgs>
                 <arg>-XX:+UseSerialGC</arg>
                 <arg>-XX:TieredStopAtLevel=1</arg>
