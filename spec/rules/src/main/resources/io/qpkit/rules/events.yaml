@@ -159,6 +159,13 @@ rules:
     outcomes:
       raised: qib and hfi1 do.
       missing: The QP gives up on its first path, or migrates without the event.
+  - id: migration.fail-over.retries
+    level: should
+    says: A QP that has failed over has its retry_cnt retries again before it gives up.
+    source: qib_restart_rc
+    outcomes:
+      waits: qib fills the count up.
+      early: It gives up sooner on the alternate path.
   - id: migration.local-event
     level: may
     says: An ARMED QP that is set to MIGRATED makes its alternate path the primary, and raises PATH_MIG or not.

@@ -101,6 +101,13 @@ rules:
     source: ib_modify_qp_is_ok (Linux core)
     # A provider without the extended modify command cannot pass RATE_LIMIT on.
     errno: [EINVAL, EOPNOTSUPP]
+  - id: transition.rate-limit.errno
+    level: may
+    says: RATE_LIMIT in a modify that does not allow it gets EINVAL, or EOPNOTSUPP.
+    source: ib_modify_qp_is_ok (Linux core), rxe_modify_qp
+    outcomes:
+      einval: The table refuses it, like any other attribute.
+      eopnotsupp: rxe knows only the standard attributes.
   - id: transition.cur-state
     level: must
     says: A modify with CUR_STATE in its mask is refused unless the QP is in RTR, RTS, SQD or SQE.

@@ -129,6 +129,13 @@ rules:
     outcomes:
       waits: rxe starts no timer.
       fails: rdmavt computes a period from it as from any other value.
+  - id: rc.retry-count.zero
+    level: should
+    says: With retry_cnt 0, a request that nobody answers is not sent again.
+    source: rxe_completer, qib_restart_rc
+    outcomes:
+      fails: rxe and qib give up at the first timeout.
+      repeated: It is sent again, and may then succeed.
   - id: rc.retry-count.seven
     level: should
     says: A retry_cnt of 7 is seven retries, where an rnr_retry of 7 has no end.

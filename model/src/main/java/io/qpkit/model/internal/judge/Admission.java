@@ -33,6 +33,7 @@ final class Admission {
     private final List<Reason> musts = new ArrayList<>();
     private final List<Latitude> latitudes = new ArrayList<>();
     private final List<Note> excuses = new ArrayList<>();
+    private @Nullable Law errnoChoice;
 
     /** {@code accepts} is the rule that a refusal without a reason breaks. */
     Admission(Laws laws, Law accepts) {
@@ -68,6 +69,14 @@ final class Admission {
         for (Fault fault : faults) {
             laws.fault(fault, type)
                     .ifPresent(rule -> excuses.addAll(FaultOutcomes.notes(rule, FaultRule.Effect.REFUSED)));
+        }
+        return this;
+    }
+
+    /** A refusal's errno is recorded as an outcome of that rule. */
+    Admission choosesErrno(boolean applies, Law law) {
+        if (applies) {
+            errnoChoice = law;
         }
         return this;
     }
@@ -123,6 +132,9 @@ final class Admission {
 
     /** The rule that records which errno the device takes, where drivers are known to differ. */
     private Optional<Law> errnoRule(List<Note> grounds) {
+        if (errnoChoice != null) {
+            return Optional.of(errnoChoice);
+        }
         Predicate<Law> has =
                 law -> grounds.stream().anyMatch(ground -> ground.rule().equals(laws.rule(law)));
         if (has.test(Law.CREATE_UNSUPPORTED_TYPE)) {

@@ -136,7 +136,8 @@ final class ModifyJudge {
                         Law.TRANSITION_CUR_STATE,
                         "IBV_QP_CUR_STATE is not allowed in " + from)
                 .mustRefuse(!missing.isEmpty(), Law.TRANSITION_REQUIRED, name + " requires " + missing)
-                .mustRefuse(!extra.isEmpty(), Law.TRANSITION_FORBIDDEN, name + " does not allow " + extra);
+                .mustRefuse(!extra.isEmpty(), Law.TRANSITION_FORBIDDEN, name + " does not allow " + extra)
+                .choosesErrno(extra.has(Attr.RATE_LIMIT), Law.TRANSITION_RATE_LIMIT_ERRNO);
     }
 
     private void checkRanges() {

@@ -27,6 +27,8 @@ public record Send(
         RESUMED,
         /** It was sent and nobody answered. */
         UNANSWERED,
+        /** It is unanswered, and will not be sent again. */
+        OUT_OF_TRIES,
         /** It was sent and found no receive. */
         NOT_READY,
         /** Its retries do not run out. */

@@ -46,6 +46,9 @@ final class Requester {
     }
 
     List<Move> moves(World world) {
+        if (send.is(Send.Mark.OUT_OF_TRIES)) {
+            return unanswered(world, Fault.NO_ANSWER);
+        }
         List<Move> moves = new ArrayList<>();
         List<World> sound = List.of(world);
         FaultRule unwritable = null;
@@ -154,7 +157,7 @@ final class Requester {
 
     private List<Move> unanswered(World world, Fault fault) {
         if (!send.is(Send.Mark.UNANSWERED)) {
-            return List.of(new Move(marked(world, Send.Mark.UNANSWERED), urgency));
+            return Move.all(afterFirstTry(marked(world, Send.Mark.UNANSWERED), fault), urgency);
         }
         if (send.is(Send.Mark.ENDLESS)) {
             return List.of();
@@ -182,6 +185,18 @@ final class Requester {
                 : Move.all(failed, urgency);
     }
 
+    private List<World> afterFirstTry(World world, Fault fault) {
+        if (fault != Fault.NO_ANSWER
+                || qp.attr(QpField.RETRY_CNT) != 0
+                || qp.link().mig() != MigState.MIGRATED
+                || send.is(Send.Mark.ANSWER_LOST)) {
+            return List.of(world);
+        }
+        return Seq.concat(
+                marked(world, Send.Mark.OUT_OF_TRIES).taking(context.laws().note(Law.RC_RETRY_COUNT_ZERO, Way.FAILS)),
+                world.taking(context.laws().note(Law.RC_RETRY_COUNT_ZERO, Way.REPEATED)));
+    }
+
     private List<Move> failOrWait(List<World> failed, World waiting, Law law) {
         List<World> failing =
                 Seq.flatMap(failed, each -> each.taking(context.laws().note(law, Way.FAILS)));
@@ -197,8 +212,21 @@ final class Requester {
         return context.laws()
                 .fault(fault, qp.type())
                 .map(rule -> Seq.flatMap(
-                        worlds, each -> FaultOutcomes.failSend(rule, each, qp.index(), position, cause, earliest)))
+                        worlds,
+                        each -> FaultOutcomes.failSend(
+                                rule, each, qp.index(), position, cause, afterAnyFailOver(each, earliest))))
                 .orElse(List.of());
+    }
+
+    /** Drivers differ in which of the two timeouts the alternate path has, so the shorter counts. */
+    private Due.@Nullable NotBefore afterAnyFailOver(World world, Due.@Nullable NotBefore onFirstPath) {
+        if (onFirstPath == null
+                || world.qp(qp.index()).link().mig() == qp.link().mig()) {
+            return onFirstPath;
+        }
+        long periodNs = Timers.ackPeriodNs(Math.min(qp.attr(QpField.TIMEOUT), qp.attr(QpField.ALT_TIMEOUT)));
+        return new Due.NotBefore(
+                Law.MIGRATION_FAIL_OVER_RETRIES, onFirstPath.timeNs() + qp.attr(QpField.RETRY_CNT) * periodNs);
     }
 
     private Message message(World world) {

@@ -21,6 +21,7 @@ limits:
 
 choices:
   transition.cur-state.untrue: {takes: [accepted, ignored], source: "__qp_chk_state, rxe_qp_from_attr"}
+  transition.rate-limit.errno: {takes: eopnotsupp, source: rxe_modify_qp}
   transition.reset-to-err: {takes: refused, source: __qp_chk_state}
   transition.av-adds-port: {takes: [refused, accepted], source: "modify_qp (uverbs); without STATE, rxe_qp_from_attr does not consult the table"}
   transition.privileged-qkey: {takes: [refused, accepted], source: "modify_qp (uverbs), by the caller's privilege"}

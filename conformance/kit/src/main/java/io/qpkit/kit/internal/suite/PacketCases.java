@@ -77,19 +77,22 @@ final class PacketCases {
 
     /** The other pair's writes keep the wire busy, so the answer to the read is still going out when the rest arrive. */
     private static void behindRead(Catalogue catalogue) {
-        Function<String, Step> load = from -> send(from, WrOpcode.RDMA_WRITE).sized(Keys.LENGTH, 140_000);
+        Step read = send(A, WrOpcode.RDMA_READ).sized(Keys.LENGTH, 100_000);
         catalogue.add(
                 "retry/rc/none-needed/behind-read",
                 "Requests behind a read complete with no timer to send them again",
-                Script.of(qp(A, QpType.RC), qp(B, QpType.RC), qp("c", QpType.RC), qp("d", QpType.RC))
-                        .then(up(A).with(QpField.TIMEOUT, 0), up(B), up("c"), up("d"), recv(B))
-                        .then(
-                                chain(
-                                        send(A, WrOpcode.RDMA_READ).sized(Keys.LENGTH, 100_000),
-                                        send(A, WrOpcode.RDMA_WRITE),
-                                        send(A)),
-                                load.apply("c"),
-                                load.apply("d")));
+                underLoad(up(A).with(QpField.TIMEOUT, 0), chain(read, send(A, WrOpcode.RDMA_WRITE), send(A))));
+        catalogue.add(
+                "retry/rc/none-needed/read-behind-read",
+                "A read behind a read completes with no retry to spend",
+                underLoad(up(A).with(QpField.RETRY_CNT, 0), chain(read, send(A, WrOpcode.RDMA_READ))));
+    }
+
+    private static Script underLoad(Step connect, Step post) {
+        Function<String, Step> load = from -> send(from, WrOpcode.RDMA_WRITE).sized(Keys.LENGTH, 140_000);
+        return Script.of(qp(A, QpType.RC), qp(B, QpType.RC), qp("c", QpType.RC), qp("d", QpType.RC))
+                .then(connect, up(B), up("c"), up("d"), recv(B))
+                .then(post, load.apply("c"), load.apply("d"));
     }
 
     private static Script atMtus(QpType type, Mtu sender, Mtu receiver) {

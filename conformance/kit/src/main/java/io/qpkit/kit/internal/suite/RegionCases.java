@@ -3,15 +3,19 @@ package io.qpkit.kit.internal.suite;
 import static io.qpkit.kit.internal.suite.Steps.A;
 import static io.qpkit.kit.internal.suite.Steps.B;
 import static io.qpkit.kit.internal.suite.Steps.chain;
+import static io.qpkit.kit.internal.suite.Steps.modify;
 import static io.qpkit.kit.internal.suite.Steps.recv;
 import static io.qpkit.kit.internal.suite.Steps.region;
 import static io.qpkit.kit.internal.suite.Steps.send;
+import static io.qpkit.kit.internal.suite.Steps.size;
 import static io.qpkit.kit.internal.suite.Steps.unsignaled;
 
 import io.qpkit.kit.internal.scenario.KeyChoice;
 import io.qpkit.kit.internal.scenario.Keys;
+import io.qpkit.kit.internal.scenario.Size;
 import io.qpkit.kit.internal.scenario.Step;
 import io.qpkit.verbs.Access;
+import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.WrOpcode;
 import java.util.List;
@@ -82,6 +86,12 @@ final class RegionCases {
                         .then(INVALIDATE)
                         .poll("b.send")
                         .then(recv(B), send(A, WrOpcode.SEND_WITH_INV).with(Keys.REMOTE_MR, "r")));
+        catalogue.add(
+                "region/rc/register-in-full-queue",
+                "REG_MR behind as many waiting sends as the queue holds",
+                allocated()
+                        .then(send(B).with(Keys.COUNT, size(Size.Base.MAX_WR, 0)))
+                        .then(REGISTER.with(Keys.FENCE, true), modify(B, QpState.ERR)));
         Step unknown = INVALIDATE.with(Keys.RKEY, KeyChoice.BAD);
         catalogue.add(
                 "region/rc/bad-invalidate-behind-register",

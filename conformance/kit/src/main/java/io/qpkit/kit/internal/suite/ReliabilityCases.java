@@ -135,6 +135,17 @@ final class ReliabilityCases {
                                     up(B).with(QpField.MIN_RNR_TIMER, 20),
                                     times(2, send(A))));
         }
+        catalogue.add(
+                "retry/rc/count-0-is-no-retry",
+                "With retry_cnt 0, a responder that comes up within the timeout is too late",
+                Script.pair(QpType.RC)
+                        .then(
+                                up(A).with(QpField.RETRY_CNT, 0).with(QpField.TIMEOUT, 17),
+                                bring(B, QpState.INIT),
+                                recv(B),
+                                send(A))
+                        .settle()
+                        .then(up(B)));
         // COMM_EST shows that the first try has been made.
         catalogue.add(
                 "rnr/rc/count-0-is-no-retry",
