@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** With {@code -Dqpkit.awkward=all} every device meets every case; otherwise the combined ones meet a slice. */
 class AwkwardTest {
     private static final boolean ALL = "all".equals(System.getProperty("qpkit.awkward"));
-    private static final String OUTSIDE_THE_SLICE = ".*/gsi/.*|.*/with.*|flush/.*-x3.*";
+    private static final String OUTSIDE_THE_SLICE = ".*/gsi/.*|.*/with(?!-rate-limit).*|flush/.*-x3.*";
     private static final RuleBook RULES = RuleBook.standard();
     private static final List<Case> SUITE = Suite.cases(RULES);
 
