@@ -36,10 +36,18 @@ class FuzzCommandTest {
         assertThat(folder).isDirectoryNotContaining("glob:**/journal*");
     }
 
-    @Test
-    void aReproducerPassesOnTheSoundEngineAndFailsOnTheFaultyOne() throws Exception {
+    /** In the last two, what the device did last is wrong only because of what it did before. */
+    @ParameterizedTest
+    @CsvSource({
+        "gather-uses-first-length, 1, 60, *.c",
+        "srq-limit-stays-in-query, 7, 62, srq.limit-seed-7.c",
+        "migration-silent, 7, 19, flush.send.signaled-seed-7.c"
+    })
+    void aReproducerPassesOnTheSoundEngineAndFailsOnTheFaultyOne(String fault, int seed, int runs, String file)
+            throws Exception {
         assumeTrue(Ibverbs.class.getResource("libqpkit-ibverbs.so") != null, "built without C");
-        fuzz("gather-uses-first-length", 60).outputOf(1);
+        qpkit("fuzz", "--inject", fault, "--seed", seed, "--runs", runs, "--out", folder)
+                .outputOf(1);
         Path program = folder.resolve("reproducer");
         assertThat(status(
                         Map.of(),
@@ -48,14 +56,13 @@ class FuzzCommandTest {
                         "-Werror",
                         "-o",
                         program.toString(),
-                        only("*.c").toString(),
+                        only(file).toString(),
                         "-libverbs"))
                 .isZero();
         assertThat(status(Preload.environment(Settings.DEFAULT, System.getenv()), program.toString()))
                 .isZero();
         assertThat(status(
-                        Preload.environment(
-                                new Settings(1, null, false, "gather-uses-first-length", null), System.getenv()),
+                        Preload.environment(new Settings(1, null, false, fault, null), System.getenv()),
                         program.toString()))
                 .isOne();
     }

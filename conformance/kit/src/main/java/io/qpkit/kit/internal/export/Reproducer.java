@@ -77,11 +77,15 @@ public final class Reproducer {
         Reproducer program = new Reproducer(evidence);
         List<Observation> observations = evidence.observations();
         Observation last = observations.get(observations.size() - 1);
-        observations.subList(0, observations.size() - 1).forEach(program::repeat);
+        Symptom symptom = new Symptom(program.symbols, program.calls, name, evidence.culprit());
+        for (Observation seen : observations.subList(0, observations.size() - 1)) {
+            program.repeat(seen);
+            program.body.addAll(symptom.premise(seen));
+        }
         program.body.add("");
         program.body.add("/* Expected: " + comment(expected) + " */");
         program.body.addAll(program.calls.of(last));
-        program.body.addAll(new Symptom(program.symbols, program.calls, name, evidence.culprit()).of(last));
+        program.body.addAll(symptom.of(last));
         return program.text(evidence, name);
     }
 

@@ -28,10 +28,8 @@ record Symptom(Symbols symbols, Calls calls, String ruleId, Culprit culprit) {
             return lasting("query_qp(" + symbols.of(queried.qp()) + ") && " + queried(queried.attr()));
         }
         if (seen instanceof Observation.SrqQueried queried) {
-            return lasting(
-                    "!ibv_query_srq(" + symbols.of(queried.srq()) + ", &srq_init.attr) && srq_init.attr.max_wr == "
-                            + queried.attr().maxWr() + " && srq_init.attr.srq_limit == "
-                            + queried.attr().srqLimit());
+            return lasting(limit(queried) + " && srq_init.attr.max_wr == "
+                    + queried.attr().maxWr());
         }
         if (culprit instanceof Culprit.Octet octet) {
             String read = "*(volatile uint8_t *)(" + symbols.pointer(octet.addr()) + ")";
@@ -42,6 +40,28 @@ record Symptom(Symbols symbols, Calls calls, String ruleId, Culprit culprit) {
                             : read + " != " + Byte.toUnsignedInt(octet.expected()));
         }
         return verdict(answer(seen));
+    }
+
+    /** An earlier answer may be legal alone and be what makes the last one wrong. Without it the bug is not there. */
+    List<String> premise(Observation seen) {
+        if (seen instanceof Observation.EventsPolled polled
+                && polled.waitedOut()
+                && polled.events().isEmpty()
+                && polled.notified().isEmpty()) {
+            return List.of("if (anything_raised())", "\treturn verdict(0);");
+        }
+        if (seen instanceof Observation.SrqQueried queried && broke(Law.SRQ_LIMIT)) {
+            return List.of(
+                    "WAIT_FOR(" + limit(queried) + ");",
+                    "if (srq_init.attr.srq_limit != " + queried.attr().srqLimit() + ")",
+                    "\treturn verdict(0);");
+        }
+        return List.of();
+    }
+
+    private String limit(Observation.SrqQueried queried) {
+        return "!ibv_query_srq(" + symbols.of(queried.srq()) + ", &srq_init.attr) && srq_init.attr.srq_limit == "
+                + queried.attr().srqLimit();
     }
 
     private String answer(Observation seen) {
