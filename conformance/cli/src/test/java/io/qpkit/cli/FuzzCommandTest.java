@@ -23,10 +23,10 @@ class FuzzCommandTest {
 
     @Test
     void aSeedRepeatsItsFindingsAndEachReplays() throws IOException {
-        String first = fuzz("unsignaled-flush-dropped", 30).outputOf(1);
+        String first = fuzz("unsignaled-flush-dropped", 1, 30).outputOf(1);
         Path yaml = only("flush.send.posted-late-seed-1.yaml");
         String saved = Files.readString(yaml);
-        assertThat(fuzz("unsignaled-flush-dropped", 30).outputOf(1).lines().skip(1))
+        assertThat(fuzz("unsignaled-flush-dropped", 1, 30).outputOf(1).lines().skip(1))
                 .containsExactlyElementsOf(first.lines().skip(1).toList());
         assertThat(yaml).hasContent(saved);
         assertThat(first).contains("failed again in 5 of 5 reruns", "30 scenarios");
@@ -46,8 +46,7 @@ class FuzzCommandTest {
     void aReproducerPassesOnTheSoundEngineAndFailsOnTheFaultyOne(String fault, int seed, int runs, String file)
             throws Exception {
         assumeTrue(Ibverbs.class.getResource("libqpkit-ibverbs.so") != null, "built without C");
-        qpkit("fuzz", "--inject", fault, "--seed", seed, "--runs", runs, "--out", folder)
-                .outputOf(1);
+        fuzz(fault, seed, runs).outputOf(1);
         Path program = folder.resolve("reproducer");
         assertThat(status(
                         Map.of(),
@@ -95,8 +94,8 @@ class FuzzCommandTest {
         qpkit("fuzz", option, value, "--out", folder).assertError(2, cause);
     }
 
-    private Invocation fuzz(String fault, int runs) {
-        return qpkit("fuzz", "--inject", fault, "--seed", 1, "--runs", runs, "--out", folder);
+    private Invocation fuzz(String fault, int seed, int runs) {
+        return qpkit("fuzz", "--inject", fault, "--seed", seed, "--runs", runs, "--out", folder);
     }
 
     private Path only(String glob) throws IOException {
