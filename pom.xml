@@ -21,6 +21,7 @@
     <module>model</module>
     <module>adapters/softroce</module>
     <module>adapters/ibverbs</module>
+    <module>adapters/vm</module>
     <module>adapters/preload</module>
     <module>adapters/trace</module>
     <module>conformance/kit</module>

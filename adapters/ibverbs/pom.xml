@@ -10,14 +10,15 @@
   </parent>
 
   <artifactId>qpkit-ibverbs</artifactId>
-  <description>The devices of the system's libibverbs, through JNI</description>
+  <description>The devices of the system's libibverbs, through JNI or an agent</description>
 
   <properties>
-    <c.flags>-std=gnu11 -D_GNU_SOURCE -O2 -g -Wall -Wextra -Werror -shared -fPIC</c.flags>
+    <c.flags>-std=gnu11 -D_GNU_SOURCE -O2 -g -Wall -Wextra -Werror</c.flags>
     <!-- With "now", a libibverbs that lacks a symbol fails to load, and does not end the process in mid-run. -->
-    <c.adapter.flags>-fvisibility=hidden -Wmissing-prototypes -Wl,-z,defs,-z,now</c.adapter.flags>
+    <c.adapter.flags>-shared -fPIC -fvisibility=hidden -Wmissing-prototypes -Wl,-z,defs,-z,now</c.adapter.flags>
     <c.headers>${project.build.directory}/headers</c.headers>
     <c.library>io/qpkit/ibverbs/libqpkit-ibverbs.so</c.library>
+    <c.agent>io/qpkit/ibverbs/internal/agent/qpkit-agent</c.agent>
   </properties>
 
   <dependencies>
@@ -29,6 +30,15 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource><directory>src/main/resources</directory></resource>
+      <!-- For a host on which the built agent does not run. -->
+      <resource>
+        <directory>src/main/c</directory>
+        <targetPath>io/qpkit/ibverbs/internal/agent</targetPath>
+        <excludes><exclude>jni.c</exclude></excludes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -68,8 +78,14 @@
                       <arg value="-o${project.build.outputDirectory}/${c.library}"/>
                       <srcfile/>
                       <arg line="-libverbs -ldl"/>
-                      <fileset dir="src/main/c" includes="*.c"/>
+                      <fileset dir="src/main/c" includes="jni.c"/>
                     </apply>
+                    <exec executable="cc" failonerror="true">
+                      <arg line="${c.flags} -s"/>
+                      <arg value="-o${project.build.outputDirectory}/${c.agent}"/>
+                      <arg file="src/main/c/agent.c"/>
+                      <arg line="-libverbs -lpthread -ldl"/>
+                    </exec>
                   </target>
                 </configuration>
               </execution>
@@ -80,7 +96,7 @@
                 <configuration>
                   <target unless="maven.test.skip">
                     <apply executable="cc" parallel="true" failonerror="true">
-                      <arg line="${c.flags} -Wno-unused-parameter"/>
+                      <arg line="${c.flags} -shared -fPIC -Wno-unused-parameter"/>
                       <arg value="-o${project.build.testOutputDirectory}/libmockverbs.so"/>
                       <fileset dir="src/test/c" includes="*.c"/>
                     </apply>

@@ -34,6 +34,11 @@
     </dependency>
     <dependency>
       <groupId>io.qpkit</groupId>
+      <artifactId>qpkit-vm</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.qpkit</groupId>
       <artifactId>qpkit-preload</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -3,19 +3,19 @@
 
 #include "calls.h"
 
-union ibv_gid take_gid(struct words *words) {
+static union ibv_gid take_gid(struct words *words) {
     union ibv_gid gid;
     gid.global.subnet_prefix = htobe64(take(words));
     gid.global.interface_id = htobe64(take(words));
     return gid;
 }
 
-void put_gid(struct words *words, const union ibv_gid *gid) {
+static void put_gid(struct words *words, const union ibv_gid *gid) {
     put(words, be64toh(gid->global.subnet_prefix));
     put(words, be64toh(gid->global.interface_id));
 }
 
-struct ibv_ah_attr take_ah_attr(struct words *words) {
+static struct ibv_ah_attr take_ah_attr(struct words *words) {
     struct ibv_ah_attr attr = {0};
     attr.port_num = take(words);
     attr.dlid = take(words);
@@ -31,7 +31,7 @@ struct ibv_ah_attr take_ah_attr(struct words *words) {
     return attr;
 }
 
-void put_ah_attr(struct words *words, const struct ibv_ah_attr *attr) {
+static void put_ah_attr(struct words *words, const struct ibv_ah_attr *attr) {
     put(words, attr->port_num);
     put(words, attr->dlid);
     put(words, attr->sl);

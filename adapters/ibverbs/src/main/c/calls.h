@@ -1,32 +1,61 @@
-/* What every native method shares. Native.java says which words each one takes and puts. */
-#pragma once
+/* What every call shares. docs/agent.md says which words each one takes and puts. */
+#ifndef QPKIT_CALLS_H
+#define QPKIT_CALLS_H
 
+#include <endian.h>
 #include <errno.h>
 #include <infiniband/verbs.h>
+#include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "io_qpkit_ibverbs_Native.h"
+typedef int64_t word;
 
-#define UNUSED __attribute__((unused))
-#define NATIVE(type, name, ...)                                                                                        \
-    JNIEXPORT type JNICALL Java_io_qpkit_ibverbs_Native_##name(JNIEnv *env UNUSED, jclass class UNUSED, ##__VA_ARGS__)
-
-#define NO_ERRNO io_qpkit_ibverbs_Native_NO_ERRNO
-
-static inline void *pointer(jlong address) { return (void *)(uintptr_t)address; }
-
-static inline jlong address_of(const void *object) { return (jlong)(uintptr_t)object; }
-
-/* A place in the buffer that Java's Words holds. */
+/* A place in a request or an answer. */
 struct words {
-    jlong *next;
+    word *next;
 };
 
-static inline struct words words_at(jlong address) { return (struct words){pointer(address)}; }
+#define UNUSED __attribute__((unused))
 
-static inline jlong take(struct words *words) { return *words->next++; }
+/* Returns 0, an errno or one of the two below. Under JNI, in and out are one buffer: take all, then put. */
+#define CALL(name) static int call_##name(struct words *in UNUSED, struct words *out UNUSED)
 
-static inline void put(struct words *words, jlong value) { *words->next++ = value; }
+enum { NO_ERRNO = -1, NO_MEMORY_FOR_CALL = -2 };
+
+/* The most completions, or GIDs, in one answer. */
+enum { BATCH = 256 };
+
+struct call {
+    const char *name;
+    int (*make)(struct words *in, struct words *out);
+};
+
+static inline word take(struct words *words) { return *words->next++; }
+
+static inline void put(struct words *words, word value) { *words->next++ = value; }
+
+static inline void *take_pointer(struct words *words) { return (void *)(uintptr_t)take(words); }
+
+static inline void put_pointer(struct words *words, const void *object) { put(words, (word)(uintptr_t)object); }
+
+/* The length, then eight bytes to a word, the first of them highest. */
+static inline void put_bytes(struct words *words, const void *bytes, size_t length) {
+    put(words, length);
+    for (size_t at = 0; at < length; at += sizeof(word)) {
+        uint64_t packed = 0;
+        if (length - at >= sizeof packed)
+            memcpy(&packed, (const char *)bytes + at, sizeof packed);
+        else
+            memcpy(&packed, (const char *)bytes + at, length - at);
+        put(words, be64toh(packed));
+    }
+}
+
+static inline void put_text(struct words *words, const char *text, size_t capacity) {
+    put_bytes(words, text, strnlen(text, capacity));
+}
 
 static inline int last_errno(void) { return errno ? errno : NO_ERRNO; }
 
@@ -41,7 +70,4 @@ static inline int status_of(int returned) {
 #define STATUS(call) (errno = 0, status_of(call))
 #define CREATE(object, call) (errno = 0, ((object) = (call)) ? 0 : last_errno())
 
-union ibv_gid take_gid(struct words *words);
-void put_gid(struct words *words, const union ibv_gid *gid);
-struct ibv_ah_attr take_ah_attr(struct words *words);
-void put_ah_attr(struct words *words, const struct ibv_ah_attr *attr);
+#endif

@@ -20,16 +20,22 @@ static void put_completion(struct words *out, const struct ibv_wc *wc) {
     put(out, wc->opcode & IBV_WC_RECV ? wc->src_qp : 0);
 }
 
-NATIVE(jint, pollCq, jlong buffer, jlong cq, jint max) {
-    struct words out = words_at(buffer);
-    struct ibv_wc completions[io_qpkit_ibverbs_Native_POLL_BATCH];
+CALL(poll_cq) {
+    struct ibv_cq *cq = take_pointer(in);
+    int max = take(in);
+    struct ibv_wc completions[BATCH];
+    if (max > BATCH)
+        return EINVAL;
     /* A provider writes only the members that the opcode defines. */
     for (int i = 0; i < max; i++)
         completions[i] = (struct ibv_wc){0};
-    int count = ibv_poll_cq(pointer(cq), max, completions);
+    int count = ibv_poll_cq(cq, max, completions);
+    if (count < 0)
+        return -count;
+    put(out, count);
     for (int i = 0; i < count && i < max; i++)
-        put_completion(&out, &completions[i]);
-    return count;
+        put_completion(out, &completions[i]);
+    return 0;
 }
 
 /* Calls only the readers that are defined for this completion. */
@@ -49,21 +55,22 @@ static struct ibv_wc read_current(struct ibv_cq_ex *cq) {
     return wc;
 }
 
-NATIVE(jint, pollCqExtended, jlong buffer, jlong address, jint max) {
-    struct words out = words_at(buffer);
-    struct ibv_cq_ex *cq = pointer(address);
+CALL(poll_cq_ex) {
+    struct ibv_cq_ex *cq = take_pointer(in);
+    int max = take(in);
     struct ibv_poll_cq_attr attr = {0};
-    int count = 0;
+    if (max > BATCH)
+        return EINVAL;
+    word *count = out->next;
+    put(out, 0);
     int returned = ibv_start_poll(cq, &attr);
     /* ibv_end_poll follows a failed ibv_next_poll, but not a failed ibv_start_poll. */
     if (!returned) {
         do {
             struct ibv_wc wc = read_current(cq);
-            put_completion(&out, &wc);
-        } while (++count < max && !(returned = ibv_next_poll(cq)));
+            put_completion(out, &wc);
+        } while (++*count < max && !(returned = ibv_next_poll(cq)));
         ibv_end_poll(cq);
     }
-    if (returned == 0 || returned == ENOENT)
-        return count;
-    return returned > 0 ? -returned : returned;
+    return returned == ENOENT ? 0 : abs(returned);
 }

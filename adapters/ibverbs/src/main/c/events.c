@@ -8,9 +8,8 @@ static int stop_blocking(int fd) {
     return flags < 0 || fcntl(fd, F_SETFL, flags | O_NONBLOCK) < 0 ? errno : 0;
 }
 
-NATIVE(jint, createCompChannel, jlong buffer, jlong address) {
-    struct words out = words_at(buffer);
-    struct ibv_context *context = pointer(address);
+CALL(create_comp_channel) {
+    struct ibv_context *context = take_pointer(in);
     struct ibv_comp_channel *channel;
     int status = CREATE(channel, ibv_create_comp_channel(context));
     if (status)
@@ -19,36 +18,38 @@ NATIVE(jint, createCompChannel, jlong buffer, jlong address) {
         ibv_destroy_comp_channel(channel);
         return status;
     }
-    put(&out, address_of(channel));
+    put_pointer(out, channel);
     return 0;
 }
 
-NATIVE(void, destroyCompChannel, jlong channel) { ibv_destroy_comp_channel(pointer(channel)); }
+CALL(destroy_comp_channel) { return STATUS(ibv_destroy_comp_channel(take_pointer(in))); }
 
-NATIVE(jint, reqNotifyCq, jlong cq, jboolean solicited_only) {
-    return STATUS(ibv_req_notify_cq(pointer(cq), solicited_only));
+CALL(req_notify_cq) {
+    struct ibv_cq *cq = take_pointer(in);
+    return STATUS(ibv_req_notify_cq(cq, take(in)));
 }
 
-NATIVE(jint, takeCqEvent, jlong buffer, jlong channel) {
-    struct words out = words_at(buffer);
+CALL(get_cq_event) {
     struct ibv_cq *cq;
     void *cq_context;
-    int status = STATUS(ibv_get_cq_event(pointer(channel), &cq, &cq_context));
+    int status = STATUS(ibv_get_cq_event(take_pointer(in), &cq, &cq_context));
     if (status)
         return status;
     ibv_ack_cq_events(cq, 1);
-    put(&out, address_of(cq));
+    put_pointer(out, cq);
     return 0;
 }
 
-NATIVE(jint, takeAsyncEvent, jlong buffer, jlong context) {
-    struct words out = words_at(buffer);
+CALL(get_async_event) {
     struct ibv_async_event event = {0};
-    int status = STATUS(ibv_get_async_event(pointer(context), &event));
+    int status = STATUS(ibv_get_async_event(take_pointer(in), &event));
     if (status)
         return status;
-    put(&out, event.event_type);
-    put(&out, event.event_type == IBV_EVENT_PORT_ERR ? event.element.port_num : address_of(event.element.qp));
+    put(out, event.event_type);
+    if (event.event_type == IBV_EVENT_PORT_ERR)
+        put(out, event.element.port_num);
+    else
+        put_pointer(out, event.element.qp);
     ibv_ack_async_event(&event);
     return 0;
 }

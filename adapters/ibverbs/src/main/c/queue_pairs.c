@@ -42,63 +42,65 @@ static struct ibv_qp *create_extended_qp(struct ibv_pd *pd, struct ibv_qp_init_a
     return qp;
 }
 
-NATIVE(jint, createQp, jlong buffer, jlong pd, jlong send_ops) {
-    struct words in = words_at(buffer), out = in;
+CALL(create_qp) {
+    struct ibv_pd *pd = take_pointer(in);
+    uint64_t send_ops = take(in);
     struct ibv_qp_init_attr init = {0};
-    init.qp_type = take(&in);
-    init.send_cq = pointer(take(&in));
-    init.recv_cq = pointer(take(&in));
-    init.srq = pointer(take(&in));
-    init.sq_sig_all = take(&in);
-    init.cap = take_cap(&in);
+    init.qp_type = take(in);
+    init.send_cq = take_pointer(in);
+    init.recv_cq = take_pointer(in);
+    init.srq = take_pointer(in);
+    init.sq_sig_all = take(in);
+    init.cap = take_cap(in);
     struct ibv_qp *qp;
-    int status =
-        CREATE(qp, send_ops ? create_extended_qp(pointer(pd), &init, send_ops) : ibv_create_qp(pointer(pd), &init));
+    int status = CREATE(qp, send_ops ? create_extended_qp(pd, &init, send_ops) : ibv_create_qp(pd, &init));
     if (status)
         return status;
-    put(&out, address_of(qp));
-    put(&out, qp->qp_num);
-    put_cap(&out, &init.cap);
+    put_pointer(out, qp);
+    put(out, qp->qp_num);
+    put_cap(out, &init.cap);
     return 0;
 }
 
-NATIVE(jint, modifyQp, jlong buffer, jlong qp, jint mask) {
-    struct words in = words_at(buffer);
+CALL(modify_qp) {
+    struct ibv_qp *qp = take_pointer(in);
+    int mask = take(in);
     struct ibv_qp_attr attr = {0};
-    attr.qp_state = take(&in);
-    attr.cur_qp_state = take(&in);
-#define TAKE(field) attr.field = take(&in);
+    attr.qp_state = take(in);
+    attr.cur_qp_state = take(in);
+#define TAKE(field) attr.field = take(in);
     EACH_FIELD(TAKE)
-    attr.ah_attr = take_ah_attr(&in);
-    attr.alt_ah_attr = take_ah_attr(&in);
-    attr.cap = take_cap(&in);
-    return STATUS(ibv_modify_qp(pointer(qp), &attr, mask));
+    attr.ah_attr = take_ah_attr(in);
+    attr.alt_ah_attr = take_ah_attr(in);
+    attr.cap = take_cap(in);
+    return STATUS(ibv_modify_qp(qp, &attr, mask));
 }
 
-NATIVE(jint, queryQp, jlong buffer, jlong qp, jint mask) {
-    struct words out = words_at(buffer);
+CALL(query_qp) {
+    struct ibv_qp *qp = take_pointer(in);
+    int mask = take(in);
     struct ibv_qp_attr attr = {0};
     struct ibv_qp_init_attr init = {0};
-    int status = STATUS(ibv_query_qp(pointer(qp), &attr, mask, &init));
-    put(&out, attr.qp_state);
-    put(&out, attr.sq_draining);
-#define PUT(field) put(&out, (uint32_t)attr.field);
+    int status = STATUS(ibv_query_qp(qp, &attr, mask, &init));
+    put(out, attr.qp_state);
+    put(out, attr.sq_draining);
+#define PUT(field) put(out, (uint32_t)attr.field);
     EACH_FIELD(PUT)
-    put_ah_attr(&out, &attr.ah_attr);
-    put_ah_attr(&out, &attr.alt_ah_attr);
+    put_ah_attr(out, &attr.ah_attr);
+    put_ah_attr(out, &attr.alt_ah_attr);
     return status;
 }
 
-NATIVE(jint, destroyQp, jlong qp) { return STATUS(ibv_destroy_qp(pointer(qp))); }
+CALL(destroy_qp) { return STATUS(ibv_destroy_qp(take_pointer(in))); }
 
-NATIVE(jint, attachMcast, jlong buffer, jlong qp, jint lid) {
-    struct words in = words_at(buffer);
-    union ibv_gid group = take_gid(&in);
-    return STATUS(ibv_attach_mcast(pointer(qp), &group, lid));
+CALL(attach_mcast) {
+    struct ibv_qp *qp = take_pointer(in);
+    union ibv_gid group = take_gid(in);
+    return STATUS(ibv_attach_mcast(qp, &group, take(in)));
 }
 
-NATIVE(jint, detachMcast, jlong buffer, jlong qp, jint lid) {
-    struct words in = words_at(buffer);
-    union ibv_gid group = take_gid(&in);
-    return STATUS(ibv_detach_mcast(pointer(qp), &group, lid));
+CALL(detach_mcast) {
+    struct ibv_qp *qp = take_pointer(in);
+    union ibv_gid group = take_gid(in);
+    return STATUS(ibv_detach_mcast(qp, &group, take(in)));
 }

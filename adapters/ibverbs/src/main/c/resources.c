@@ -1,29 +1,31 @@
 /* PDs, regions, CQs, address handles and SRQs. */
 #include "calls.h"
 
-NATIVE(jint, allocPd, jlong buffer, jlong context) {
-    struct words out = words_at(buffer);
+CALL(alloc_pd) {
     struct ibv_pd *pd;
-    int status = CREATE(pd, ibv_alloc_pd(pointer(context)));
-    put(&out, address_of(pd));
+    int status = CREATE(pd, ibv_alloc_pd(take_pointer(in)));
+    put_pointer(out, pd);
     return status;
 }
 
-NATIVE(jint, deallocPd, jlong pd) { return STATUS(ibv_dealloc_pd(pointer(pd))); }
+CALL(dealloc_pd) { return STATUS(ibv_dealloc_pd(take_pointer(in))); }
 
-NATIVE(jint, regMr, jlong buffer, jlong pd, jlong start, jint length, jint access) {
-    struct words out = words_at(buffer);
+CALL(reg_mr) {
+    struct ibv_pd *pd = take_pointer(in);
+    void *start = take_pointer(in);
+    size_t length = take(in);
+    int access = take(in);
     struct ibv_mr *mr;
-    int status = CREATE(mr, ibv_reg_mr(pointer(pd), pointer(start), length, access));
+    int status = CREATE(mr, ibv_reg_mr(pd, start, length, access));
     if (status)
         return status;
-    put(&out, address_of(mr));
-    put(&out, mr->lkey);
-    put(&out, mr->rkey);
+    put_pointer(out, mr);
+    put(out, mr->lkey);
+    put(out, mr->rkey);
     return 0;
 }
 
-NATIVE(jint, deregMr, jlong mr) { return STATUS(ibv_dereg_mr(pointer(mr))); }
+CALL(dereg_mr) { return STATUS(ibv_dereg_mr(take_pointer(in))); }
 
 static struct ibv_cq *create_extended_cq(struct ibv_context *context, struct ibv_comp_channel *channel, int cqe) {
     struct ibv_cq_init_attr_ex attr = {
@@ -34,55 +36,63 @@ static struct ibv_cq *create_extended_cq(struct ibv_context *context, struct ibv
     return ibv_cq_ex_to_cq(ibv_create_cq_ex(context, &attr));
 }
 
-NATIVE(jint, createCq, jlong buffer, jlong context, jlong channel, jint cqe, jboolean extended) {
-    struct words out = words_at(buffer);
+CALL(create_cq) {
+    struct ibv_context *context = take_pointer(in);
+    struct ibv_comp_channel *channel = take_pointer(in);
+    int cqe = take(in);
+    bool extended = take(in);
     struct ibv_cq *cq;
-    int status = CREATE(cq, extended ? create_extended_cq(pointer(context), pointer(channel), cqe)
-                                     : ibv_create_cq(pointer(context), cqe, NULL, pointer(channel), 0));
+    int status =
+        CREATE(cq, extended ? create_extended_cq(context, channel, cqe) : ibv_create_cq(context, cqe, NULL, channel, 0));
     if (status)
         return status;
-    put(&out, address_of(cq));
-    put(&out, cq->cqe);
+    put_pointer(out, cq);
+    put(out, cq->cqe);
     return 0;
 }
 
-NATIVE(jint, destroyCq, jlong cq) { return STATUS(ibv_destroy_cq(pointer(cq))); }
+CALL(destroy_cq) { return STATUS(ibv_destroy_cq(take_pointer(in))); }
 
-NATIVE(jint, createAh, jlong buffer, jlong pd) {
-    struct words in = words_at(buffer), out = in;
-    struct ibv_ah_attr attr = take_ah_attr(&in);
+CALL(create_ah) {
+    struct ibv_pd *pd = take_pointer(in);
+    struct ibv_ah_attr attr = take_ah_attr(in);
     struct ibv_ah *ah;
-    int status = CREATE(ah, ibv_create_ah(pointer(pd), &attr));
-    put(&out, address_of(ah));
+    int status = CREATE(ah, ibv_create_ah(pd, &attr));
+    put_pointer(out, ah);
     return status;
 }
 
-NATIVE(jint, destroyAh, jlong ah) { return STATUS(ibv_destroy_ah(pointer(ah))); }
+CALL(destroy_ah) { return STATUS(ibv_destroy_ah(take_pointer(in))); }
 
-NATIVE(jint, createSrq, jlong buffer, jlong pd, jint max_wr, jint max_sge) {
-    struct words out = words_at(buffer);
-    struct ibv_srq_init_attr init = {.attr = {.max_wr = max_wr, .max_sge = max_sge}};
+CALL(create_srq) {
+    struct ibv_pd *pd = take_pointer(in);
+    struct ibv_srq_init_attr init = {0};
+    init.attr.max_wr = take(in);
+    init.attr.max_sge = take(in);
     struct ibv_srq *srq;
-    int status = CREATE(srq, ibv_create_srq(pointer(pd), &init));
-    put(&out, address_of(srq));
-    put(&out, init.attr.max_wr);
-    put(&out, init.attr.max_sge);
+    int status = CREATE(srq, ibv_create_srq(pd, &init));
+    put_pointer(out, srq);
+    put(out, init.attr.max_wr);
+    put(out, init.attr.max_sge);
     return status;
 }
 
-NATIVE(jint, modifySrq, jlong srq, jboolean resize, jint max_wr, jboolean arm, jint limit) {
-    struct ibv_srq_attr attr = {.max_wr = max_wr, .srq_limit = limit};
-    return STATUS(ibv_modify_srq(pointer(srq), &attr, (resize ? IBV_SRQ_MAX_WR : 0) | (arm ? IBV_SRQ_LIMIT : 0)));
-}
-
-NATIVE(jint, querySrq, jlong buffer, jlong srq) {
-    struct words out = words_at(buffer);
+CALL(modify_srq) {
+    struct ibv_srq *srq = take_pointer(in);
+    int mask = take(in);
     struct ibv_srq_attr attr = {0};
-    int status = STATUS(ibv_query_srq(pointer(srq), &attr));
-    put(&out, attr.max_wr);
-    put(&out, attr.max_sge);
-    put(&out, attr.srq_limit);
+    attr.max_wr = take(in);
+    attr.srq_limit = take(in);
+    return STATUS(ibv_modify_srq(srq, &attr, mask));
+}
+
+CALL(query_srq) {
+    struct ibv_srq_attr attr = {0};
+    int status = STATUS(ibv_query_srq(take_pointer(in), &attr));
+    put(out, attr.max_wr);
+    put(out, attr.max_sge);
+    put(out, attr.srq_limit);
     return status;
 }
 
-NATIVE(jint, destroySrq, jlong srq) { return STATUS(ibv_destroy_srq(pointer(srq))); }
+CALL(destroy_srq) { return STATUS(ibv_destroy_srq(take_pointer(in))); }

@@ -1,31 +1,17 @@
 /* Posting chains of work requests. */
 #include <alloca.h>
 #include <endian.h>
-#include <stdbool.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "calls.h"
 
 enum { SHORT_CHAIN_BYTES = 1024 };
 
 /* Room for a chain: on the caller's stack, unless it is long. */
-#define ALLOCATE(size) ((size) <= SHORT_CHAIN_BYTES ? alloca(size) : allocate(env, size))
+#define ALLOCATE(size) ((size) <= SHORT_CHAIN_BYTES ? alloca(size) : malloc(size))
 
 static void release(void *block, size_t size) {
     if (size > SHORT_CHAIN_BYTES)
         free(block);
-}
-
-/* A failure is thrown, and not returned as ENOMEM, which would pass for the provider's answer. */
-static void *allocate(JNIEnv *env, size_t size) {
-    void *block = malloc(size);
-    if (!block) {
-        jclass error = (*env)->FindClass(env, "java/lang/OutOfMemoryError");
-        if (error)
-            (*env)->ThrowNew(env, error, "no memory for a chain of work requests");
-    }
-    return block;
 }
 
 static int take_sges(struct words *in, struct ibv_sge *sges) {
@@ -56,7 +42,7 @@ static void take_send(struct words *in, enum ibv_qp_type type, struct ibv_send_w
         wr->imm_data = htobe32(take(in));
     /* These share a union, and on UD a provider follows wr.ud.ah whatever the opcode is. */
     if (type == IBV_QPT_UD) {
-        wr->wr.ud.ah = pointer(take(in));
+        wr->wr.ud.ah = take_pointer(in);
         wr->wr.ud.remote_qpn = take(in);
         wr->wr.ud.remote_qkey = take(in);
     } else if (is_atomic(wr->opcode)) {
@@ -72,9 +58,9 @@ static void take_send(struct words *in, enum ibv_qp_type type, struct ibv_send_w
 }
 
 /* The index of the request that bad_wr names, or -1 if the provider left it unset or set it to something else. */
-static jlong index_in(const void *chain, int count, size_t size, const void *bad) {
+static word index_in(const void *chain, int count, size_t size, const void *bad) {
     uintptr_t offset = (uintptr_t)bad - (uintptr_t)chain;
-    return offset % size == 0 && offset / size < (size_t)count ? (jlong)(offset / size) : -1;
+    return offset % size == 0 && offset / size < (size_t)count ? (word)(offset / size) : -1;
 }
 
 static void build_operation(struct ibv_qp_ex *qp, const struct ibv_send_wr *wr) {
@@ -116,10 +102,10 @@ static void build_data(struct ibv_qp_ex *qp, const struct ibv_send_wr *wr, struc
         else
             ibv_wr_set_sge_list(qp, wr->num_sge, sges);
     } else if (wr->num_sge == 1) {
-        ibv_wr_set_inline_data(qp, pointer(sges->addr), sges->length);
+        ibv_wr_set_inline_data(qp, (void *)(uintptr_t)sges->addr, sges->length);
     } else {
         for (int i = 0; i < wr->num_sge; i++)
-            pieces[i] = (struct ibv_data_buf){pointer(sges[i].addr), sges[i].length};
+            pieces[i] = (struct ibv_data_buf){(void *)(uintptr_t)sges[i].addr, sges[i].length};
         ibv_wr_set_inline_data_list(qp, wr->num_sge, pieces);
     }
 }
@@ -140,46 +126,73 @@ static int post_batch(struct ibv_qp *plain, const struct ibv_send_wr *chain, str
     return STATUS(ibv_wr_complete(qp));
 }
 
-NATIVE(jint, postSend, jlong buffer, jlong address, jint count, jint sge_count, jboolean batch) {
-    struct words in = words_at(buffer), out = in;
-    struct ibv_qp *qp = pointer(address);
+/* A refused batch posts nothing and names no request. One at a time, the chain ends as ibv_post_send leaves it. */
+static int post_extended(struct ibv_qp *qp, struct ibv_send_wr *chain, struct ibv_data_buf *pieces,
+                         struct ibv_send_wr **bad) {
+    int status = post_batch(qp, chain, pieces);
+    *bad = chain;
+    if (!status || !chain->next)
+        return status;
+    for (struct ibv_send_wr *next; *bad; *bad = next) {
+        next = (*bad)->next;
+        (*bad)->next = NULL;
+        if ((status = post_batch(qp, *bad, pieces)))
+            break;
+    }
+    return status;
+}
+
+static int post_sends(struct words *in, struct words *out, bool extended) {
+    struct ibv_qp *qp = take_pointer(in);
+    int count = take(in);
+    int sge_count = take(in);
     struct ibv_send_wr *bad = NULL;
     size_t size = count * sizeof *bad + sge_count * (sizeof(struct ibv_sge) + sizeof(struct ibv_data_buf));
     struct ibv_send_wr *chain = ALLOCATE(size);
     if (!chain)
-        return NO_ERRNO;
+        return NO_MEMORY_FOR_CALL;
     struct ibv_sge *sges = (struct ibv_sge *)(chain + count);
     for (int i = 0; i < count; i++) {
-        take_send(&in, qp->qp_type, &chain[i], sges);
-        chain[i].next = i + 1 < count ? &chain[i + 1] : NULL;
-        sges += chain[i].num_sge;
-    }
-    int status = batch ? post_batch(qp, chain, (struct ibv_data_buf *)sges) : STATUS(ibv_post_send(qp, chain, &bad));
-    if (status)
-        put(&out, index_in(chain, count, sizeof *chain, bad));
-    release(chain, size);
-    return status;
-}
-
-NATIVE(jint, postRecv, jlong buffer, jlong queue, jint count, jint sge_count, jboolean shared) {
-    struct words in = words_at(buffer), out = in;
-    struct ibv_recv_wr *bad = NULL;
-    size_t size = count * sizeof *bad + sge_count * sizeof(struct ibv_sge);
-    struct ibv_recv_wr *chain = ALLOCATE(size);
-    if (!chain)
-        return NO_ERRNO;
-    struct ibv_sge *sges = (struct ibv_sge *)(chain + count);
-    for (int i = 0; i < count; i++) {
-        chain[i].wr_id = take(&in);
-        chain[i].sg_list = sges;
-        chain[i].num_sge = take_sges(&in, sges);
+        take_send(in, qp->qp_type, &chain[i], sges);
         chain[i].next = i + 1 < count ? &chain[i + 1] : NULL;
         sges += chain[i].num_sge;
     }
     int status =
-        STATUS(shared ? ibv_post_srq_recv(pointer(queue), chain, &bad) : ibv_post_recv(pointer(queue), chain, &bad));
+        extended ? post_extended(qp, chain, (struct ibv_data_buf *)sges, &bad) : STATUS(ibv_post_send(qp, chain, &bad));
     if (status)
-        put(&out, index_in(chain, count, sizeof *chain, bad));
+        put(out, index_in(chain, count, sizeof *chain, bad));
     release(chain, size);
     return status;
 }
+
+CALL(post_send) { return post_sends(in, out, false); }
+
+CALL(post_send_ex) { return post_sends(in, out, true); }
+
+static int post_receives(struct words *in, struct words *out, bool shared) {
+    void *queue = take_pointer(in);
+    int count = take(in);
+    int sge_count = take(in);
+    struct ibv_recv_wr *bad = NULL;
+    size_t size = count * sizeof *bad + sge_count * sizeof(struct ibv_sge);
+    struct ibv_recv_wr *chain = ALLOCATE(size);
+    if (!chain)
+        return NO_MEMORY_FOR_CALL;
+    struct ibv_sge *sges = (struct ibv_sge *)(chain + count);
+    for (int i = 0; i < count; i++) {
+        chain[i].wr_id = take(in);
+        chain[i].sg_list = sges;
+        chain[i].num_sge = take_sges(in, sges);
+        chain[i].next = i + 1 < count ? &chain[i + 1] : NULL;
+        sges += chain[i].num_sge;
+    }
+    int status = STATUS(shared ? ibv_post_srq_recv(queue, chain, &bad) : ibv_post_recv(queue, chain, &bad));
+    if (status)
+        put(out, index_in(chain, count, sizeof *chain, bad));
+    release(chain, size);
+    return status;
+}
+
+CALL(post_recv) { return post_receives(in, out, false); }
+
+CALL(post_srq_recv) { return post_receives(in, out, true); }

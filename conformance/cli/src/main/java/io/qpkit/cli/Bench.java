@@ -3,6 +3,7 @@ package io.qpkit.cli;
 import io.qpkit.kit.internal.fuzz.Attempt;
 import io.qpkit.kit.internal.report.Printable;
 import io.qpkit.kit.internal.result.CaseResult;
+import io.qpkit.kit.internal.run.HostChecks;
 import io.qpkit.kit.internal.run.Runner;
 import io.qpkit.kit.internal.scenario.Journal;
 import io.qpkit.kit.internal.worker.Order;
@@ -11,21 +12,21 @@ import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;
 
-/** Where cases run: in this process, or in a worker if the device could crash it. */
+/** Where cases run: in this process, or in a worker if a device in it could crash it. */
 sealed interface Bench extends Session.Source {
     int FROZEN_SECONDS = 30;
 
     static Bench open(RuleBook rules, RunOptions options, Adapters adapters, Streams streams)
             throws DeviceUnavailableException {
-        return options.runsNativeCode(adapters)
+        return !options.isElsewhere() && options.runsNativeCode(adapters)
                 ? new Apart(new Supervisor(
                         rules,
                         new Supervisor.Launch(
                                 WorkerMain.class, options.words(), line -> passOn(line, streams), FROZEN_SECONDS)))
-                : new Here(Runner.open(rules, options.prepareDevice(adapters), options.settings(adapters)));
+                : new Here(options.runners(rules, adapters, streams).open());
     }
 
-    private static void passOn(String providerOutput, Streams streams) {
+    static void passOn(String providerOutput, Streams streams) {
         streams.err().println(Printable.of(providerOutput.replace('\t', ' ')));
         streams.err().flush();
     }
@@ -46,6 +47,11 @@ sealed interface Bench extends Session.Source {
         @Override
         public Attempt.Maker attempts(Journal journal) {
             return Attempt.by(runner, journal);
+        }
+
+        @Override
+        public HostChecks.Findings finish() {
+            return runner.finish();
         }
 
         @Override

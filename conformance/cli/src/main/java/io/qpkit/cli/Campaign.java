@@ -13,6 +13,7 @@ import io.qpkit.kit.internal.report.RunReport;
 import io.qpkit.kit.internal.report.Shard;
 import io.qpkit.kit.internal.result.CaseResult;
 import io.qpkit.kit.internal.result.Outcome;
+import io.qpkit.kit.internal.run.HostChecks;
 import io.qpkit.kit.internal.scenario.Journal;
 import io.qpkit.model.internal.state.Seq;
 import io.qpkit.rules.Cell;
@@ -83,7 +84,7 @@ final class Campaign {
             Runtime.getRuntime().addShutdownHook(onSignal);
             return fuzz(
                     new Fuzzer(rules, bench.device(), bench.attempts(journal), extent.seed()),
-                    bench.device(),
+                    bench,
                     pending.on(bench.device()),
                     folder,
                     journal);
@@ -93,10 +94,11 @@ final class Campaign {
         }
     }
 
-    private int fuzz(Fuzzer fuzzer, DeviceInfo device, Expectations expected, ReportFolder folder, Journal journal)
+    private int fuzz(Fuzzer fuzzer, Bench bench, Expectations expected, ReportFolder folder, Journal journal)
             throws DeviceUnavailableException, IOException {
+        DeviceInfo device = bench.device();
         Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
-        FuzzProgress progress = new FuzzProgress(streams, fuzzer, rules.rules().size());
+        FuzzProgress progress = new FuzzProgress(streams, fuzzer, HostChecks.rulesOfVerbs(rules).size());
         ConsoleReport console =
                 new ConsoleReport(streams.out(), plan(device, fuzzer, expected), ConsoleReport.Detail.FAILURES);
         streams.out()
@@ -120,6 +122,7 @@ final class Campaign {
                     break;
                 }
             }
+            keepLast(bench.finish(), expected, console);
             ending = interrupted ? Ending.INTERRUPTED : Ending.COMPLETE;
             journal.discard();
         } catch (DeviceUnavailableException lost) {
@@ -167,9 +170,21 @@ final class Campaign {
         streams.out().flush();
     }
 
+    /** What a host shows after the last scenario belongs to none of them. */
+    private void keepLast(HostChecks.Findings last, Expectations expected, ConsoleReport console) {
+        if (!last.failures().isEmpty()) {
+            String id = "fuzz/" + extent.name() + "/end";
+            CaseResult empty = new CaseResult(
+                    id, "After the last scenario", Outcome.PASSED, List.of(), Set.of(), List.of(), List.of(), null, Duration.ZERO);
+            CaseResult result = expected.apply(last.addedTo(empty), options.strict());
+            findings.put(id, result);
+            console.printCase(result);
+        }
+    }
+
     /** The scenarios that broke no rule, as one case. */
     private CaseResult coverage(Fuzzer fuzzer, Duration time) {
-        List<Rule> reached = rules.rules().stream()
+        List<Rule> reached = HostChecks.rulesOfVerbs(rules).stream()
                 .filter(rule -> !fuzzer.unreachedRules().contains(rule))
                 .sorted(Comparator.comparing(Rule::id))
                 .toList();
@@ -196,7 +211,7 @@ final class Campaign {
                 options.strict(),
                 findings.size() + 1,
                 false,
-                rules.rules(),
+                HostChecks.rulesOfVerbs(rules),
                 fuzzer.cells(),
                 id -> replays.getOrDefault(id, options.again("fuzz", "--seed", Long.toString(extent.seed()))),
                 expected.terms(),

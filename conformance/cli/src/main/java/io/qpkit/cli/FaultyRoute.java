@@ -1,6 +1,5 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.inject.ForwardingDevice;
 import io.qpkit.kit.internal.inject.Injection;
 import io.qpkit.preload.internal.Route;
 import io.qpkit.softroce.internal.device.SoftDevice;
@@ -10,6 +9,7 @@ import io.qpkit.verbs.Access;
 import io.qpkit.verbs.AsyncEvent;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
+import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.Mr;
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.Qp;

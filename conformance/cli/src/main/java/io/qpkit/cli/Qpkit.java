@@ -38,7 +38,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footerHeading = "%nExamples:%n",
         footer = {
             "  qpkit run",
-            "  qpkit run --device soft-udp --filter flush/rc",
+            "  qpkit run --device vm:rxe",
+"  qpkit run --device soft-udp --filter flush/rc",
             "  qpkit replay my-scenario.yaml",
             "  qpkit explain --type RC --from INIT --to RTR --mask 'IBV_QP_STATE | IBV_QP_AV'",
             "  qpkit explain --help"
@@ -146,8 +147,11 @@ public final class Qpkit {
         return ExitStatus.INTERNAL_ERROR;
     }
 
+    /** A message is one line, but for the indented lines of another program that it quotes. */
     static void printError(String message, PrintWriter err) {
-        err.println("qpkit: " + Printable.of(message));
+        for (String line : ("qpkit: " + message).split("\n(?=  )", -1)) {
+            err.println(Printable.of(line));
+        }
         err.flush();
     }
 }

@@ -15,6 +15,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,7 @@ final class RunLog {
     private final RunPlan plan;
     private final Expectations expected;
     private final @Nullable ReportFolder folder;
+    private final IntFunction<List<CaseResult>> ahead;
     private final ConsoleReport console;
     private final Progress progress;
     private final Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
@@ -35,12 +37,15 @@ final class RunLog {
     private int failed;
     private @Nullable RunReport report;
 
+    /** From the number of results that were added, {@code ahead} gives those of later cases that have finished. */
     RunLog(
             Streams streams,
             RunPlan plan,
             Expectations expected,
             ConsoleReport.Detail detail,
-            @Nullable ReportFolder folder) {
+            @Nullable ReportFolder folder,
+ IntFunction<List<CaseResult>> ahead) {
+        this.ahead = ahead;
         this.streams = streams;
         this.plan = plan;
         this.expected = expected;
@@ -78,6 +83,7 @@ final class RunLog {
         if (report != null) {
             return report;
         }
+        ahead.apply(results.size()).forEach(this::add);
         RunReport ended = expected.reviewed(
                 new RunReport(plan, results, ending, started, Duration.ofNanos(System.nanoTime() - startedNs)));
         report = ended;

@@ -3,12 +3,20 @@ package io.qpkit.cli;
 import io.qpkit.kit.internal.inject.Injection;
 import io.qpkit.kit.internal.report.FileTrouble;
 import io.qpkit.kit.internal.run.DeviceSource;
+import io.qpkit.kit.internal.run.HostChecks;
+import io.qpkit.kit.internal.run.Patience;
 import io.qpkit.kit.internal.run.RunSettings;
+import io.qpkit.kit.internal.run.Runner;
 import io.qpkit.rules.InputException;
+import io.qpkit.rules.Rule;
+import io.qpkit.rules.RuleBook;
 import io.qpkit.rules.internal.Names;
+import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceOptions;
 import io.qpkit.verbs.DeviceUnavailableException;
+import io.qpkit.verbs.internal.Host;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,12 +36,16 @@ final class RunOptions {
     }
 
     private static final int LARGEST_BYTE = 255;
+    private static final int LARGEST_TIME_SCALE = 1_000_000;
 
     @Option(
             names = "--device",
             paramLabel = "NAME",
             description = "The device to test, from 'qpkit devices'. Default: ${DEFAULT-VALUE}.")
     private String device = "soft";
+
+    @Mixin
+    private HostOptions host = new HostOptions();
 
     @Option(names = "--port", paramLabel = "N", description = "The port to test. Default: the first that is active.")
     private @Nullable Integer port;
@@ -52,6 +64,12 @@ final class RunOptions {
             paramLabel = "KIND",
             description = "plain (the default), or extended for ibv_wr_* and ibv_start_poll.")
     private String verbs = "plain";
+
+    @Option(
+            names = "--time-scale",
+            paramLabel = "N",
+            description = "Makes every wait N times as long, for a slow device such as a simulator.")
+    private double timeScale = 1;
 
     @Option(names = "--strict", description = "Fails a case that would only warn.")
     private boolean strict;
@@ -83,6 +101,16 @@ final class RunOptions {
     void check(Adapters adapters) throws DeviceUnavailableException {
         deviceOptions();
         fault();
+        if (!(timeScale >= 1 && timeScale <= LARGEST_TIME_SCALE)) {
+            throw new InputException("--time-scale is from 1 to " + LARGEST_TIME_SCALE + ", not " + timeScale);
+        }
+        host.check(peer == null ? List.of(device) : List.of(device, peer));
+        if (isElsewhere()) {
+            if (pcap != null || inject != null) {
+                throw new InputException("--pcap and --inject go with neither --via nor vm:rxe");
+            }
+            return;
+        }
         if (runsNativeCode(adapters) && pcap != null) {
             throw new InputException(
                     "--pcap records only soft and soft-udp; use tcpdump or ibdump on a NIC, and 'qpkit exec --pcap FILE' for ibverbs:soft0");
@@ -96,6 +124,19 @@ final class RunOptions {
     /** Whether several of the device can run side by side. A capture has one writer, and a seeded race needs the processors. */
     boolean isCopyable() {
         return isInMemory(device) && pcap == null && inject == null;
+    }
+
+    boolean isElsewhere() {
+        return host.isElsewhere(device);
+    }
+
+    boolean isVirtual() {
+        return HostOptions.isVirtual(device);
+    }
+
+    /** Those that a run on the device can reach. */
+    List<Rule> rulesFor(RuleBook rules, DeviceInfo info) {
+        return isElsewhere() && info.identity().containsKey("kernel") ? rules.rules() : HostChecks.rulesOfVerbs(rules);
     }
 
     private static boolean isInMemory(String name) {
@@ -145,13 +186,36 @@ final class RunOptions {
     }
 
     RunSettings settings(Adapters adapters) throws DeviceUnavailableException {
-        RunSettings settings = RunSettings.standard().withStrict(strict);
-        return peer == null ? settings : settings.withPeer(adapters.source(peer, deviceOptions()));
+        return peer == null ? settings() : settings().withPeer(adapters.source(peer, deviceOptions()));
+    }
+
+    private RunSettings settings() {
+        return RunSettings.standard().withStrict(strict).withPatience(Patience.STANDARD.stretched(timeScale));
+    }
+
+    /** For a device in this process or on a host. */
+    Lanes.Runners runners(RuleBook rules, Adapters adapters, Streams streams) throws DeviceUnavailableException {
+        if (!isElsewhere()) {
+            DeviceSource source = prepareDevice(adapters);
+            RunSettings settings = settings(adapters);
+            return () -> Runner.open(rules, source, settings);
+        }
+        HostOptions.Hosts hosts = host.prepare(settings().patience().hang(), streams);
+        String second = peer;
+        return () -> {
+            Host there = hosts.next();
+            RunSettings settings = settings().withHost(there);
+            return Runner.open(
+                    rules,
+                    () -> there.open(device, deviceOptions()),
+                    second == null ? settings : settings.withPeer(() -> there.open(second, deviceOptions())));
+        };
     }
 
     /** The options that bear on a verdict, as they would be typed. */
     List<String> words() {
         List<String> words = new ArrayList<>(List.of("--device", device));
+        words.addAll(host.words());
         if (port != null) {
             words.addAll(List.of("--port", port.toString()));
         }
@@ -163,6 +227,9 @@ final class RunOptions {
         }
         if (verbs() == Verbs.EXTENDED) {
             words.addAll(List.of("--verbs", "extended"));
+        }
+        if (timeScale != 1) {
+            words.addAll(List.of("--time-scale", BigDecimal.valueOf(timeScale).stripTrailingZeros().toPlainString()));
         }
         fault().ifPresent(fault -> words.addAll(List.of("--inject", fault.name())));
         if (strict) {

@@ -10,6 +10,7 @@ import io.qpkit.kit.internal.report.Shard;
 import io.qpkit.kit.internal.report.Terms;
 import io.qpkit.kit.internal.result.CaseResult;
 import io.qpkit.kit.internal.result.Outcome;
+import io.qpkit.kit.internal.run.HostChecks;
 import io.qpkit.model.internal.graph.StateGraph;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.InputException;
@@ -18,7 +19,10 @@ import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -55,11 +59,21 @@ final class Session {
 
         CaseResult run(Job job) throws DeviceUnavailableException;
 
+        /** The result of a job whose turn has not come. Any thread may ask. */
+        default Optional<CaseResult> finishedEarly(Job job) {
+            return Optional.empty();
+        }
+
+        /** What the device's host shows after the last job. */
+        default HostChecks.Findings finish() throws DeviceUnavailableException {
+            return HostChecks.Findings.NONE;
+        }
+
         @Override
         void close() throws DeviceUnavailableException;
     }
 
-    /** Fewer cases are over before more engines have paid for themselves. */
+    /** Fewer cases are over before more engines or machines have paid for themselves. */
     private static final int FEWEST_FOR_LANES = 200;
 
     private final Streams streams;
@@ -84,12 +98,10 @@ final class Session {
                 ? null
                 : ReportFolder.prepare(selection.out())
                         .showing(selection.jobs().stream().map(Job::subject).toList());
-        try (Source bench = options.isCopyable() && selection.jobs().size() >= FEWEST_FOR_LANES
-                ? new Lanes(rules, options.prepareDevice(adapters), options.settings(adapters), selection.jobs())
-                : Bench.open(rules, options, adapters, streams)) {
+        try (Source bench = open(selection.jobs(), adapters)) {
             Expectations expected = pending.on(bench.device());
             RunPlan plan = plan(selection, bench.device(), expected.terms());
-            RunLog log = new RunLog(streams, plan, expected, selection.detail(), folder);
+            RunLog log = new RunLog(streams, plan, expected, selection.detail(), folder, ahead(selection.jobs(), bench));
             Thread onSignal = new Thread(() -> interrupt(log), "qpkit-interrupt");
             Runtime.getRuntime().addShutdownHook(onSignal);
             try {
@@ -98,6 +110,21 @@ final class Session {
                 forget(onSignal);
             }
         }
+    }
+
+    private Source open(List<Job> jobs, Adapters adapters) throws DeviceUnavailableException {
+        if (jobs.size() < FEWEST_FOR_LANES || !(options.isCopyable() || options.isVirtual())) {
+            return Bench.open(rules, options, adapters, streams);
+        }
+        Lanes.Runners runners = options.runners(rules, adapters, streams);
+        return options.isVirtual() ? Lanes.ofMachines(runners, jobs) : Lanes.ofEngines(runners, jobs);
+    }
+
+    private static IntFunction<List<CaseResult>> ahead(List<Job> jobs, Source bench) {
+        return taken -> jobs.stream()
+                .skip(taken)
+                .flatMap(job -> bench.finishedEarly(job).stream())
+                .toList();
     }
 
     private RunPlan plan(Selection selection, DeviceInfo device, Terms terms) throws IOException {
@@ -112,7 +139,7 @@ final class Session {
                 options.strict(),
                 selection.jobs().size(),
                 selection.wholeSuite(),
-                rules.rules(),
+                options.rulesFor(rules, device),
                 cells,
                 selection.again(),
                 terms,
@@ -122,11 +149,9 @@ final class Session {
     private static RunReport runAll(List<Job> jobs, Source bench, RunLog log) throws DeviceUnavailableException {
         log.begin();
         try {
-            for (Job job : jobs) {
-                if (log.hasEnded()) {
-                    break;
-                }
-                log.add(bench.run(job));
+            for (Iterator<Job> left = jobs.iterator(); left.hasNext() && !log.hasEnded(); ) {
+                CaseResult result = bench.run(left.next());
+                log.add(left.hasNext() ? result : bench.finish().addedTo(result));
             }
         } catch (DeviceUnavailableException e) {
             log.end(Ending.DEVICE_LOST);

@@ -1,5 +1,6 @@
 package io.qpkit.cli;
 
+import io.qpkit.kit.internal.run.HostChecks;
 import io.qpkit.kit.internal.run.RunSettings;
 import io.qpkit.kit.internal.run.Runner;
 import io.qpkit.kit.internal.scenario.Case;
@@ -69,7 +70,7 @@ final class VerifyCommand implements Callable<Integer> {
                 + " (signaled, unsignaled or with a bad lkey); receives by b: " + bounds.receives()
                 + " (long enough or not); any modifies, polls and destroys");
         Map<Invariant, List<String>> violations = new EnumMap<>(Invariant.class);
-        Set<Rule> unfired = new LinkedHashSet<>(rules.rules());
+        Set<Rule> unfired = new LinkedHashSet<>(HostChecks.rulesOfVerbs(rules));
         for (QpType type : List.of(QpType.RC, QpType.UC, QpType.UD)) {
             out.flush();
             Exploration walk = Explorer.explore(rules, type, bounds);
@@ -105,7 +106,7 @@ final class VerifyCommand implements Callable<Integer> {
             }
         }
         out.println((unfired.isEmpty() ? "ok    " : "FAIL  ") + "every rule can fire: "
-                + (rules.rules().size() - beyondBounds) + " in the exploration, " + (beyondBounds - unfired.size())
+                + (HostChecks.rulesOfVerbs(rules).size() - beyondBounds) + " in the exploration, " + (beyondBounds - unfired.size())
                 + " more in the suite on soft");
         unfired.forEach(rule -> out.println("        never: " + rule));
         return unfired.isEmpty();

@@ -1,11 +1,11 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.inject.ForwardingDevice;
 import io.qpkit.softroce.SoftRoce;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceOptions;
 import io.qpkit.verbs.DeviceProvider;
+import io.qpkit.verbs.ForwardingDevice;
 import java.util.List;
 
 /** A provider that runs in a worker, and ends that process when a CQ is armed. */

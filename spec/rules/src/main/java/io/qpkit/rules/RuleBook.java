@@ -21,7 +21,8 @@ public final class RuleBook {
             "attributes.yaml",
             "transport.yaml",
             "faults.yaml",
-            "events.yaml");
+            "events.yaml",
+            "kernel.yaml");
 
     private static final class Standard {
         static final RuleBook BOOK = read(standardFiles());

@@ -42,8 +42,8 @@ public record Attempt(
     private static final Duration HASTY_DEADLINE = Duration.ofMillis(100);
 
     public static Maker by(Runner runner, @Nullable Journal journal) {
-        Patience usual = Patience.STANDARD;
-        Patience brief = new Patience(HASTY_DEADLINE, usual.settle(), usual.quiet(), usual.hang());
+        Patience usual = runner.patience();
+        Patience brief = usual.withDeadline(HASTY_DEADLINE);
         return (scenario, hasty) -> {
             Trial trial = runner.trial(new Case(ID, scenario), hasty ? brief : usual, journal);
             return of(trial, hasty ? null : trial.evidence());

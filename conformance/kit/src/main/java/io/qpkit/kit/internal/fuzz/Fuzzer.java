@@ -1,6 +1,7 @@
 package io.qpkit.kit.internal.fuzz;
 
 import io.qpkit.kit.internal.result.Outcome;
+import io.qpkit.kit.internal.run.HostChecks;
 import io.qpkit.kit.internal.scenario.Scenario;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.Rule;
@@ -48,7 +49,7 @@ public final class Fuzzer {
         this.maker = maker;
         this.seed = seed;
         this.scenarios = new Scenarios(rules, device);
-        this.unreachedRules = new LinkedHashSet<>(rules.rules());
+        this.unreachedRules = new LinkedHashSet<>(HostChecks.rulesOfVerbs(rules));
         this.unreachedCells = new LinkedHashSet<>(scenarios.cells());
         this.steering = Steering.towards(unreachedRules, unreachedCells);
     }

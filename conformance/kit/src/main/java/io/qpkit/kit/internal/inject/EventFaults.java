@@ -4,6 +4,7 @@ import io.qpkit.verbs.AsyncEvent;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.EventType;
+import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.SendFlag;
 import io.qpkit.verbs.VerbsException;

@@ -5,6 +5,7 @@ import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
+import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.QpAttr;
 import io.qpkit.verbs.QpState;

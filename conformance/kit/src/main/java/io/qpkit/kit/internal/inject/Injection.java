@@ -4,6 +4,7 @@ import io.qpkit.rules.InputException;
 import io.qpkit.rules.internal.Names;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceInfo;
+import io.qpkit.verbs.ForwardingDevice;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;

@@ -6,6 +6,7 @@ import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.Errno;
+import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.Limit;
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.Port;

@@ -2,6 +2,7 @@ package io.qpkit.kit.internal.inject;
 
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.Errno;
+import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.RecvWr;

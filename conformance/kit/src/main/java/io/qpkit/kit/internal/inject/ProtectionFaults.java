@@ -3,6 +3,7 @@ package io.qpkit.kit.internal.inject;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
+import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.Mr;
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.QpField;

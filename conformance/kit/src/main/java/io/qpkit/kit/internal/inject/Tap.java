@@ -4,6 +4,7 @@ import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
+import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.Qp;

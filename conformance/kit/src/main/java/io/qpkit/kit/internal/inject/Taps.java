@@ -5,6 +5,7 @@ import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.EventType;
+import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.QpAttr;
 import io.qpkit.verbs.RecvWr;
 import io.qpkit.verbs.SendFlag;

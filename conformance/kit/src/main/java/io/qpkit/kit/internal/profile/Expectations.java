@@ -55,8 +55,7 @@ public final class Expectations {
         } else if (fresh.get(0).equals(result.findings().get(0))) {
             outcome = result.outcome();
         } else {
-            // Only the first finding can be a violation.
-            outcome = strict ? Outcome.FAILED : Outcome.WARNED;
+            outcome = strict || fresh.stream().anyMatch(Finding::fails) ? Outcome.FAILED : Outcome.WARNED;
         }
         return new CaseResult(
                 result.id(),

@@ -37,16 +37,23 @@ public final class FindingText {
         if (finding.known() != null) {
             lines.add("  known: " + finding.known());
         }
+        if (!finding.log().isEmpty()) {
+            lines.add("  log:");
+            finding.log().forEach(line -> lines.add("    " + line.replace('\t', ' ')));
+        }
+        if (finding.journal() != null) {
+            lines.add("  journal: " + ReportFolder.journalOf(result) + ", beside the reports");
+        }
         lines.add("  again: " + again);
         return String.join("\n", lines.stream().map(Printable::of).toList());
     }
 
-    /** Of a failed case's findings, the first is the one that failed it. */
+    /** Of a failed case's findings, the first failed it, and a kernel's report may stand before another that would. */
     static Outcome weight(CaseResult result, Finding finding) {
         if (finding.known() != null) {
             return Outcome.KNOWN;
         }
-        return result.outcome() == Outcome.FAILED && result.findings().indexOf(finding) == 0
+        return result.outcome() == Outcome.FAILED && (result.findings().indexOf(finding) == 0 || finding.fails())
                 ? Outcome.FAILED
                 : Outcome.WARNED;
     }

@@ -128,6 +128,12 @@ public final class JsonReport {
         if (finding.known() != null) {
             node.put("known", finding.known());
         }
+        if (!finding.log().isEmpty()) {
+            finding.log().forEach(node.putArray("log")::add);
+        }
+        if (finding.journal() != null) {
+            node.put("journal", finding.journal());
+        }
         ArrayNode steps = node.putArray("steps");
         for (TraceLine step : finding.steps()) {
             steps.addObject()

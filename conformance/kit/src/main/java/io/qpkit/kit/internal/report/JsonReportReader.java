@@ -209,7 +209,9 @@ final class JsonReportReader {
                                 step.at("result").text())),
                 finding.at("expected").text(),
                 finding.at("outcome").textOrNull(),
-                finding.at("known").textOrNull());
+                finding.at("known").textOrNull(),
+ finding.at("log").each(JsonValue::text),
+ finding.at("journal").textOrNull());
     }
 
     private Rule ruleOfFinding(JsonValue finding) {

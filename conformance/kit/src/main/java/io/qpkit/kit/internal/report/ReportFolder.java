@@ -1,5 +1,7 @@
 package io.qpkit.kit.internal.report;
 
+import io.qpkit.kit.internal.result.CaseResult;
+import io.qpkit.kit.internal.result.Finding;
 import io.qpkit.kit.internal.scenario.Case;
 import io.qpkit.kit.internal.scenario.Scenario;
 import io.qpkit.kit.internal.scenario.ScenarioText;
@@ -65,6 +67,7 @@ public final class ReportFolder {
 
     public void write(RunReport report) {
         try {
+            writeJournals(report);
             Optional<IOException> trouble =
                     files.parallelStream().map(file -> writeDraft(file, report)).toList().stream()
                             .flatMap(Optional::stream)
@@ -79,6 +82,23 @@ public final class ReportFolder {
             throw unwritable(e);
         } finally {
             files.forEach(file -> draft(file).toFile().delete());
+        }
+    }
+
+    /** Relative to the folder. The id of a replayed case is a user's path, and must not lead out of it. */
+    static String journalOf(CaseResult result) {
+        return "journals/" + result.id().replaceAll("[^\\w-]+", "_") + ".yaml";
+    }
+
+    private void writeJournals(RunReport report) throws IOException {
+        for (CaseResult result : report.results()) {
+            for (Finding finding : result.findings()) {
+                if (finding.journal() != null) {
+                    Path file = folder.resolve(journalOf(result));
+                    Files.createDirectories(file.getParent());
+                    Files.writeString(file, finding.journal());
+                }
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package io.qpkit.kit.internal.result;
 
+import io.qpkit.rules.Level;
 import io.qpkit.rules.Rule;
 import java.util.List;
 import java.util.Optional;
@@ -12,23 +13,28 @@ import org.jspecify.annotations.Nullable;
  * @param expected what would have kept the rule
  * @param outcome the listed outcome of a {@code should} rule that the device took; null if it broke the rule outright
  * @param known why a profile or a baseline expected it; null if it is new
+ * @param log what the kernel, or a lost host, said
+ * @param journal the steps that had been begun when the kernel reported or the host was lost, as a scenario file
  */
 public record Finding(
         Rule rule,
         List<TraceLine> steps,
         String expected,
         @Nullable String outcome,
-        @Nullable String known) {
+        @Nullable String known,
+ List<String> log,
+ @Nullable String journal) {
     public Finding {
         steps = List.copyOf(steps);
+        log = List.copyOf(log);
     }
 
     public Finding(Rule rule, List<TraceLine> steps, String expected) {
-        this(rule, steps, expected, null, null);
+        this(rule, steps, expected, null);
     }
 
     public Finding(Rule rule, List<TraceLine> steps, String expected, @Nullable String outcome) {
-        this(rule, steps, expected, outcome, null);
+        this(rule, steps, expected, outcome, null, List.of(), null);
     }
 
     /** The call that showed it. */
@@ -37,6 +43,15 @@ public record Finding(
     }
 
     public Finding knownAs(String why) {
-        return new Finding(rule, steps, expected, outcome, why);
+        return new Finding(rule, steps, expected, outcome, why, log, journal);
+    }
+
+    public Finding with(List<String> lines, @Nullable String yaml) {
+        return new Finding(rule, steps, expected, outcome, known, lines, yaml);
+    }
+
+    /** Whether it fails its case without {@code --strict}. A {@code should} rule that lists its departures tolerates no other. */
+    public boolean fails() {
+        return outcome == null && (rule.level() != Level.SHOULD || rule.outcomes().size() > 1);
     }
 }

@@ -8,6 +8,7 @@ import io.qpkit.model.internal.observation.Observation;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Feature;
 import io.qpkit.verbs.Pd;
+import io.qpkit.verbs.internal.RemoteCalls;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.EnumSet;
@@ -102,6 +103,11 @@ final class Buffers {
     }
 
     List<Observation.Bytes> read() {
+        RemoteCalls remote = rig.remote();
+        if (remote != null) {
+            List<ByteBuffer> all = regions.values().stream().map(Region::memory).toList();
+            rig.referee().attempt(Call.of("check_memory", ""), () -> remote.readMemory(all));
+        }
         return regions.values().stream().map(Region::read).toList();
     }
 
@@ -134,6 +140,10 @@ final class Buffers {
     }
 
     private void write(Region region, int offset, byte[] content) {
-        rig.referee().judge(new Observation.MemoryWritten(region.write(offset, content)));
+        Observation.Bytes written = region.write(offset, content);
+        if (rig.remote() != null) {
+            rig.remote().writeMemory(region.memory(), offset, content.length);
+        }
+        rig.referee().judge(new Observation.MemoryWritten(written));
     }
 }

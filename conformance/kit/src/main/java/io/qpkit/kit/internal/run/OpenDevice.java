@@ -3,12 +3,16 @@ package io.qpkit.kit.internal.run;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;
+import io.qpkit.verbs.internal.Host;
+import io.qpkit.verbs.internal.RemoteCalls;
 import org.jspecify.annotations.Nullable;
 
-/** A device between its opening and its closing, with the memory that its cases use. */
-record OpenDevice(Device device, DeviceInfo info, Slab slab) {
-    static OpenDevice from(DeviceSource source, @Nullable DeviceSource peer) throws DeviceUnavailableException {
+/** A device between its opening and its closing, with the memory that its cases use. {@code remote} is for one on a host. */
+record OpenDevice(Device device, DeviceInfo info, Slab slab, @Nullable RemoteCalls remote) {
+    static OpenDevice from(DeviceSource source, RunSettings settings) throws DeviceUnavailableException {
+        DeviceSource peer = settings.peer();
+        Host host = settings.host();
         Device device = peer == null ? source.open() : PairedDevice.open(source, peer);
-        return new OpenDevice(device, device.info(), new Slab());
+        return new OpenDevice(device, device.info(), new Slab(), host == null ? null : host.calls());
     }
 }

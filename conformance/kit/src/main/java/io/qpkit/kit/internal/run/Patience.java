@@ -9,10 +9,29 @@ import java.time.Duration;
  * @param settle for work that leaves no trace, such as a datagram that is dropped
  * @param quiet for something that must not come
  * @param hang for one call to return
+ * @param scale how many times longer than it says each wait on the device's clock lasts
  */
-public record Patience(Duration deadline, Duration settle, Duration quiet, Duration hang) {
+public record Patience(Duration deadline, Duration settle, Duration quiet, Duration hang, double scale) {
     public static final Patience STANDARD =
             new Patience(Duration.ofSeconds(2), Duration.ofMillis(10), Duration.ofMillis(1), Duration.ofSeconds(10));
+
+    public Patience(Duration deadline, Duration settle, Duration quiet, Duration hang) {
+        this(deadline, settle, quiet, hang, 1);
+    }
+
+    /** For a device that is so many times slower. */
+    public Patience stretched(double factor) {
+        return new Patience(deadline, settle, quiet, Duration.ofNanos((long) (hang.toNanos() * factor)), scale * factor);
+    }
+
+    public Patience withDeadline(Duration value) {
+        return new Patience(value, settle, quiet, hang, scale);
+    }
+
+    /** A wait as long as it lasts. No clock overflows by adding it. */
+    long scaledNs(long ns) {
+        return (long) Math.min(ns * scale, Long.MAX_VALUE / 4.0);
+    }
 
     /** For something whose absence only warns. Drivers that lack an event would otherwise cost a deadline in each case. */
     Duration departure() {
@@ -20,6 +39,6 @@ public record Patience(Duration deadline, Duration settle, Duration quiet, Durat
     }
 
     Patience unhurried() {
-        return new Patience(deadline, deadline, quiet, hang);
+        return new Patience(deadline, deadline, quiet, hang, scale);
     }
 }

@@ -62,7 +62,8 @@ final class Performance {
                 laws.book(),
                 new Referee(laws, open.info(), registry, transcript),
                 registry,
-                new Placement(open.device(), scenario));
+                new Placement(open.device(), scenario),
+ open.remote());
         this.queues = new Queues(rig, scenario);
         this.addresses = new Addresses(rig);
         this.buffers = new Buffers(rig, open.slab());
@@ -71,6 +72,9 @@ final class Performance {
         this.watch = new Watch(rig, buffers, patience);
         this.race = new Race(rig, this::take);
         open.slab().rewind();
+        if (open.remote() != null) {
+            open.remote().releaseMemory();
+        }
     }
 
     Referee referee() {

@@ -5,7 +5,9 @@ import io.qpkit.kit.internal.scenario.Size;
 import io.qpkit.kit.internal.scenario.Step;
 import io.qpkit.kit.internal.scenario.Verb;
 import io.qpkit.model.internal.observation.Observation;
+import io.qpkit.model.internal.state.Seq;
 import io.qpkit.verbs.Cq;
+import io.qpkit.verbs.internal.RemoteCalls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -15,6 +17,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** The {@code race} step: its calls are prepared one by one, made on a thread for each lane, and judged in every order. */
@@ -38,21 +41,10 @@ final class Race {
         List<List<Referee.Deferred>> lanes = race.chain().stream()
                 .map(lane -> rig.referee().defer(() -> lane(lane)))
                 .toList();
-        AtomicInteger absent = new AtomicInteger(lanes.size());
-        List<FutureTask<List<Referee.Seen>>> tasks = new ArrayList<>();
-        for (List<Referee.Deferred> lane : lanes) {
-            int spins = stagger.nextInt(MOST_STAGGER);
-            tasks.add(new FutureTask<>(() -> {
-                absent.decrementAndGet();
-                for (int spin = 0; absent.get() > 0; spin++) {
-                    awaitOthers(spin);
-                }
-                for (int spin = 0; spin < spins; spin++) {
-                    Thread.onSpinWait();
-                }
-                return lane.stream().map(deferred -> deferred.call().get()).toList();
-            }));
-        }
+        List<RemoteCalls.Lane<Referee.Seen>> threads = lanes.stream()
+                .map(lane -> new RemoteCalls.Lane<>(Seq.map(lane, Referee.Deferred::call), stagger.nextInt(MOST_STAGGER)))
+                .toList();
+        RemoteCalls remote = rig.remote();
         Call call = new Call(
                 "race",
                 "",
@@ -62,7 +54,7 @@ final class Race {
                                 : lane.get(0).text().name() + " "
                                         + lane.get(0).text().subject())
                         .collect(Collectors.joining(" against ")));
-        rig.referee().recordRace(call, rig.referee().demand(call, () -> inParallel(tasks)));
+        rig.referee().recordRace(call, rig.referee().demand(call, () -> remote == null ? inParallel(threads) : remote.race(threads)));
     }
 
     /** A lane that has no processor yet comes sooner if this one gives way. */
@@ -97,7 +89,21 @@ final class Race {
         }
     }
 
-    private static List<List<Referee.Seen>> inParallel(List<FutureTask<List<Referee.Seen>>> tasks) {
+    private static List<List<Referee.Seen>> inParallel(List<RemoteCalls.Lane<Referee.Seen>> lanes) {
+        AtomicInteger absent = new AtomicInteger(lanes.size());
+        List<FutureTask<List<Referee.Seen>>> tasks = new ArrayList<>();
+        for (RemoteCalls.Lane<Referee.Seen> lane : lanes) {
+            tasks.add(new FutureTask<>(() -> {
+                absent.decrementAndGet();
+                for (int spin = 0; absent.get() > 0; spin++) {
+                    awaitOthers(spin);
+                }
+                for (int spin = 0; spin < lane.spins(); spin++) {
+                    Thread.onSpinWait();
+                }
+                return lane.calls().stream().map(Supplier::get).toList();
+            }));
+        }
         for (Runnable task : tasks.subList(1, tasks.size())) {
             Thread thread = new Thread(task, "qpkit-race");
             thread.setDaemon(true);

@@ -17,6 +17,7 @@ import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.OutOfReachException;
 import io.qpkit.verbs.VerbsException;
+import io.qpkit.verbs.internal.HostLostException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -94,6 +95,8 @@ final class Referee {
             return answer(query);
         } catch (OutOfReachException unreachable) {
             throw CaseStopped.skip(String.valueOf(unreachable.getMessage()));
+        } catch (HostLostException lost) {
+            throw unanswered(call, String.valueOf(lost.getMessage()));
         } catch (RuntimeException | LinkageError | AssertionError | StackOverflowError thrown) {
             throw unanswered(call, "threw " + thrown);
         } finally {

@@ -24,6 +24,10 @@ final class Region {
         return mr;
     }
 
+    ByteBuffer memory() {
+        return memory;
+    }
+
     int allotted() {
         return allotted;
     }
@@ -50,7 +54,6 @@ final class Region {
 
     Observation.Bytes write(int offset, byte[] content) {
         memory.put(offset, content);
-
         return new Observation.Bytes(mr.addr() + offset, content);
     }
 

@@ -10,11 +10,13 @@ import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.Feature;
 import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Pd;
+import io.qpkit.verbs.internal.RemoteCalls;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What the parts of a running case share. */
-record Rig(Device device, DeviceInfo info, RuleBook rules, Referee referee, Registry registry, Placement placement) {
+record Rig(Device device, DeviceInfo info, RuleBook rules, Referee referee, Registry registry, Placement placement, @Nullable RemoteCalls remote) {
     void need(Feature feature) {
         if (!info.has(feature)) {
             throw CaseStopped.skip(info.lackOf(feature));

@@ -1,6 +1,7 @@
 package io.qpkit.kit.internal.run;
 
 import io.qpkit.kit.internal.result.CaseResult;
+import io.qpkit.kit.internal.result.Finding;
 import io.qpkit.kit.internal.result.TraceLine;
 import io.qpkit.kit.internal.scenario.Case;
 import io.qpkit.kit.internal.scenario.Journal;
@@ -12,6 +13,8 @@ import io.qpkit.model.internal.state.Seq;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;
+import io.qpkit.verbs.internal.Host;
+import io.qpkit.verbs.internal.HostLostException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -27,13 +30,20 @@ import org.jspecify.annotations.Nullable;
 /** Runs cases one after another. The calls are made on a thread of their own, which is abandoned if the device hangs. */
 public final class Runner implements AutoCloseable {
     private static final long WATCHDOG_MS = 100;
+    private static final Duration NO_LIMIT = Duration.ofNanos(Long.MAX_VALUE);
 
     private record Ending(
             Score score,
             @Nullable CaseStopped stop,
             boolean hasty,
             int stepsTaken,
-            @Nullable Evidence evidence) {}
+            @Nullable Evidence evidence) {
+        Optional<Finding> failure() {
+            return stop == null ? Optional.empty() : stop.failure();
+        }
+    }
+
+    private record Checked(Ending ending, HostChecks.Findings findings) {}
 
     private final Laws laws;
     private final StateGraph graph;
@@ -52,7 +62,12 @@ public final class Runner implements AutoCloseable {
         this.source = source;
         this.settings = settings;
         this.listener = listener;
-        this.info = opened().info();
+        try {
+            this.info = opened().info();
+        } catch (DeviceUnavailableException | RuntimeException e) {
+            close();
+            throw e;
+        }
     }
 
     public static Runner open(RuleBook rules, DeviceSource source, RunSettings settings)
@@ -70,6 +85,10 @@ public final class Runner implements AutoCloseable {
         return info;
     }
 
+    public Patience patience() {
+        return settings.patience();
+    }
+
     /** Whether a call has never returned, so that only the end of the process frees what it holds. */
     public boolean leftADeviceStuck() {
         return leftStuck;
@@ -82,16 +101,18 @@ public final class Runner implements AutoCloseable {
     /** Runs a case with deadlines of its own, and writes each step to the journal before it is issued. */
     public Trial trial(Case subject, Patience patience, @Nullable Journal journal) throws DeviceUnavailableException {
         long startNs = System.nanoTime();
-        Ending ending = perform(subject.scenario(), patience, journal);
+        Checked checked = check(subject.scenario(), patience, journal);
         // A busy machine can hold a packet up for longer than a settle step lasts; that is not the device's fault.
-        if (ending.hasty()) {
-            ending = perform(subject.scenario(), patience.unhurried(), journal);
+        if (checked.ending().hasty() && checked.findings().failures().isEmpty()) {
+            checked = check(subject.scenario(), patience.unhurried(), journal);
         }
+        Ending ending = checked.ending();
         Score score = ending.score();
-        CaseResult result =
-                score.result(subject, ending.stop(), settings.strict(), Duration.ofNanos(System.nanoTime() - startNs));
+        CaseResult result = checked.findings()
+                .addedTo(score.result(
+                        subject, ending.stop(), settings.strict(), Duration.ofNanos(System.nanoTime() - startNs)));
         return new Trial(
-                result, ending.stepsTaken(), Seq.map(score.notes(), Note::rule), score.cells(), ending.evidence());
+                result, ending.stepsTaken(), Seq.map(score.notes(), Note::rule), score.cells(), checked.findings().failures().isEmpty() ? ending.evidence() : null);
     }
 
     /** The calls that a scenario comes to, for a device that is trusted not to hang. */
@@ -102,18 +123,53 @@ public final class Runner implements AutoCloseable {
         return performance.observed();
     }
 
+    /** Closes the device, and gives what its host shows then. No case may follow. */
+    public HostChecks.Findings finish() {
+        Host host = settings.host();
+        if (host == null) {
+            return HostChecks.Findings.NONE;
+        }
+        closeDevice();
+        return new HostChecks(laws.book(), host).afterLastCase();
+    }
+
     @Override
     public void close() {
         closeDevice();
         caller.shutdownNow();
+        if (settings.host() != null) {
+            settings.host().close();
+        }
     }
 
-    private Ending perform(Scenario scenario, Patience patience, @Nullable Journal journal)
+    private Checked check(Scenario scenario, Patience patience, @Nullable Journal journal)
+            throws DeviceUnavailableException {
+        Transcript transcript = new Transcript(listener);
+        Host host = settings.host();
+        if (host == null) {
+            return new Checked(perform(scenario, patience, journal, transcript), HostChecks.Findings.NONE);
+        }
+        Ending ending;
+        try {
+            ending = perform(scenario, patience, journal, transcript);
+        } catch (HostLostException onReopening) {
+            ending = new Ending(Score.NONE, null, false, 0, null);
+        }
+        int steps = ending.stepsTaken();
+        HostChecks.Findings findings = new HostChecks(laws.book(), host)
+                .afterCase(transcript, ending.failure(), () -> Journal.textOf(scenario, steps));
+        if (!findings.failures().isEmpty()) {
+            host.reboot();
+            closeDevice();
+        }
+        return new Checked(ending, findings);
+    }
+
+    private Ending perform(Scenario scenario, Patience patience, @Nullable Journal journal, Transcript transcript)
             throws DeviceUnavailableException {
         if (journal != null) {
             journal.begin(scenario);
         }
-        Transcript transcript = new Transcript(listener);
         Performance performance = new Performance(
                 scenario, laws, graph, opened(), patience, transcript, journal == null ? step -> {} : journal::add);
         Future<Ending> running = caller.submit(() -> {
@@ -130,12 +186,12 @@ public final class Runner implements AutoCloseable {
         while (true) {
             Optional<Ending> ending = outcome(running, Duration.ofMillis(WATCHDOG_MS));
             if (ending.isPresent()) {
-                if (ending.get().stop() != null && ending.get().stop().failure().isPresent()) {
+                if (ending.get().failure().isPresent()) {
                     closeDevice();
                 }
                 return ending.get();
             }
-            Optional<Call> stuck = transcript.stuck(patience.hang());
+            Optional<Call> stuck = transcript.stuck(limit(patience));
             if (stuck.isPresent()) {
                 CaseStopped failure = performance
                         .referee()
@@ -152,12 +208,19 @@ public final class Runner implements AutoCloseable {
         }
     }
 
+    /** A host has limits of its own, and can say why a call did not return. */
+    private Duration limit(Patience patience) {
+        return settings.host() == null ? patience.hang() : NO_LIMIT;
+    }
+
     private OpenDevice opened() throws DeviceUnavailableException {
         if (open == null) {
-            Duration limit = settings.patience().hang();
+            Duration limit = limit(settings.patience());
             Future<OpenDevice> opening = caller.submit(() -> {
                 try {
-                    return OpenDevice.from(source, settings.peer());
+                    return OpenDevice.from(source, settings);
+                } catch (HostLostException lost) {
+                    throw lost;
                 } catch (RuntimeException | LinkageError e) {
                     throw new DeviceUnavailableException("the adapter threw " + e + " on opening the device", e);
                 }
@@ -178,7 +241,7 @@ public final class Runner implements AutoCloseable {
         if (closing != null) {
             try {
                 caller.submit(closing.device()::close)
-                        .get(settings.patience().hang().toNanos(), TimeUnit.NANOSECONDS);
+                        .get(limit(settings.patience()).toNanos(), TimeUnit.NANOSECONDS);
             } catch (TimeoutException | ExecutionException e) {
                 // The case has its result already, and the next one opens the device afresh.
                 abandonCaller();

@@ -28,7 +28,7 @@ record Score(List<Note> notes, Set<Cell> cells, List<Finding> warnings) {
         if (violation != null) {
             findings.add(0, violation);
         }
-        boolean failed = strict || (violation != null && fails(violation.rule()));
+        boolean failed = strict || (violation != null && violation.fails());
         Outcome outcome = findings.isEmpty() ? Outcome.PASSED : failed ? Outcome.FAILED : Outcome.WARNED;
         // A case that was cut short has not shown what its title says, whatever its set-up departed from.
         if (stop != null && violation == null) {
@@ -54,10 +54,5 @@ record Score(List<Note> notes, Set<Cell> cells, List<Finding> warnings) {
                 .toList();
         return new CaseResult(
                 subject.id(), subject.scenario().title(), outcome, rules, cells, findings, choices, null, time);
-    }
-
-    /** A {@code should} rule that lists its known departures tolerates no other. */
-    private static boolean fails(Rule broken) {
-        return broken.level() != Level.SHOULD || broken.outcomes().size() > 1;
     }
 }

@@ -12,6 +12,7 @@ import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.QpAttr;
 import io.qpkit.verbs.Srq;
 import io.qpkit.verbs.SrqAttr;
+import io.qpkit.verbs.internal.RemoteCalls;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -109,7 +111,7 @@ final class Watch {
 
     private void pause(long ns) {
         Stopwatch watch = new Stopwatch();
-        while (watch.awaitsUntil(ns)) {
+        while (watch.awaitsUntil(ns, RemoteCalls::sleep)) {
             Thread.onSpinWait();
         }
     }
@@ -120,6 +122,9 @@ final class Watch {
         while (true) {
             // Read first: whatever was made before the deadline is then seen below.
             long waitedNs = sinceNews.elapsedNs();
+            if (rig.remote() != null) {
+                rig.remote().beginLook();
+            }
             List<Sight> sights = new ArrayList<>();
             if (takeNews(targets, sights)) {
                 sinceNews = new Stopwatch();
@@ -128,11 +133,11 @@ final class Watch {
             }
             addSnapshots(targets, sights);
             Plan plan = plan(targets, sights, leastNs);
-            if (waitedNs >= plan.waitNs()) {
+            if (waitedNs >= patience.scaledNs(plan.waitNs())) {
                 commit(sights, plan, targets.last() || leastNs == 0);
                 return;
             }
-            sinceNews.awaitsUntil(plan.waitNs());
+            sinceNews.awaitsUntil(plan.waitNs(), RemoteCalls::awaitChange);
         }
     }
 
@@ -347,15 +352,19 @@ final class Watch {
             return rig.device().nowNs() - startNs;
         }
 
-        /** Lets the device work for a while, unless the time is up. */
-        boolean awaitsUntil(long ns) {
-            if (elapsedNs() >= ns) {
+        /** Lets the device work for a while, unless the time is up. On a host, {@code there} does the waiting. */
+        boolean awaitsUntil(long unscaledNs, ObjLongConsumer<RemoteCalls> there) {
+            long ns = patience.scaledNs(unscaledNs);
+            long leftNs = ns - elapsedNs();
+            if (leftNs <= 0) {
                 return false;
             }
             if (System.nanoTime() - realStartNs > ns + patience.hang().toNanos()) {
                 throw referee.unanswered(CLOCK, "the device's clock stands still");
             }
-            referee.attempt(CLOCK, () -> rig.device().await(startNs + ns));
+            RemoteCalls remote = rig.remote();
+            referee.attempt(
+                    CLOCK, remote == null ? () -> rig.device().await(startNs + ns) : () -> there.accept(remote, leftNs));
             return true;
         }
     }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** The steps of the scenario that is running, each written before it is issued, so that they outlive a crash. */
 public final class Journal implements AutoCloseable {
@@ -55,8 +56,14 @@ public final class Journal implements AutoCloseable {
         return written.substring(0, written.lastIndexOf('\n') + 1);
     }
 
+    /** What the file would hold after so many steps were begun. */
+    public static String textOf(Scenario scenario, int steps) {
+        return MARK + "\n" + ScenarioText.head(scenario)
+                + scenario.steps().stream().limit(steps).map(ScenarioText::line).collect(Collectors.joining());
+    }
+
     public void begin(Scenario scenario) {
-        write(MARK + "\n" + ScenarioText.head(scenario), true);
+        write(textOf(scenario, 0), true);
     }
 
     public void add(Step step) {

@@ -1,10 +1,10 @@
 package io.qpkit.kit.internal.awkward;
 
-import io.qpkit.kit.internal.inject.ForwardingDevice;
 import io.qpkit.kit.internal.inject.Taps;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.Errno;
+import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.Limit;
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.Qp;

@@ -1,13 +1,13 @@
 package io.qpkit.kit.internal.awkward;
 
 import io.qpkit.kit.internal.inject.Done;
-import io.qpkit.kit.internal.inject.ForwardingDevice;
 import io.qpkit.kit.internal.inject.Tap;
 import io.qpkit.kit.internal.inject.Taps;
 import io.qpkit.kit.internal.inject.TrackedQp;
 import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
+import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Mr;
 import io.qpkit.verbs.Pd;

@@ -1,6 +1,5 @@
 package io.qpkit.kit.internal.awkward;
 
-import io.qpkit.kit.internal.inject.ForwardingDevice;
 import io.qpkit.kit.internal.inject.Taps;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Attr;
@@ -10,6 +9,7 @@ import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.Feature;
+import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.Gid;
 import io.qpkit.verbs.Limit;
 import io.qpkit.verbs.Mr;

@@ -1,11 +1,11 @@
 package io.qpkit.kit.internal.awkward;
 
-import io.qpkit.kit.internal.inject.ForwardingDevice;
 import io.qpkit.verbs.AsyncEvent;
 import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
+import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.QpAttr;

@@ -1,6 +1,5 @@
 package io.qpkit.kit.internal.awkward;
 
-import io.qpkit.kit.internal.inject.ForwardingDevice;
 import io.qpkit.kit.internal.inject.Modify;
 import io.qpkit.kit.internal.inject.Tap;
 import io.qpkit.kit.internal.inject.Taps;
@@ -11,6 +10,7 @@ import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.EventType;
+import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.MigState;
 import io.qpkit.verbs.QpAttr;

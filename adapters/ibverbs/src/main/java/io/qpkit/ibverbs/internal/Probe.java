@@ -1,0 +1,225 @@
+package io.qpkit.ibverbs.internal;
+
+import io.qpkit.verbs.Access;
+import io.qpkit.verbs.AhAttr;
+import io.qpkit.verbs.Attr;
+import io.qpkit.verbs.AttrMask;
+import io.qpkit.verbs.Cq;
+import io.qpkit.verbs.Device;
+import io.qpkit.verbs.DeviceInfo;
+import io.qpkit.verbs.DeviceUnavailableException;
+import io.qpkit.verbs.Errno;
+import io.qpkit.verbs.Feature;
+import io.qpkit.verbs.Handle;
+import io.qpkit.verbs.Limit;
+import io.qpkit.verbs.Pd;
+import io.qpkit.verbs.Port;
+import io.qpkit.verbs.Qp;
+import io.qpkit.verbs.QpAttr;
+import io.qpkit.verbs.QpCap;
+import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.QpInitAttr;
+import io.qpkit.verbs.QpState;
+import io.qpkit.verbs.QpType;
+import io.qpkit.verbs.VerbsException;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tries what no capability flag tells, or what drivers flag and then refuse. Only a refusal that means "unsupported"
+ * makes something absent; any other is left for the cases to report.
+ */
+final class Probe {
+    private interface Attempt {
+        void run() throws VerbsException;
+    }
+
+    /** Enough for the buffers and queues of an ordinary case. */
+    private static final int PINNED_BYTES = 2 << 20;
+
+    private static final QpCap SMALLEST = new QpCap(1, 1, 1, 1, 0);
+
+    /** {@code ENETUNREACH}, {@code ETIMEDOUT} and {@code EHOSTUNREACH}, from resolving a GID to a MAC address. */
+    private static final Set<Integer> UNREACHABLE = Set.of(101, 110, 113);
+
+    /** Never written: it is registered to be counted against the limit. */
+    private static final ByteBuffer PINNED = ByteBuffer.allocateDirect(PINNED_BYTES);
+
+    private final Device device;
+    private final Transport transport;
+    private final boolean extended;
+    private final DeviceInfo claimed;
+    private final Map<String, String> absent;
+    private final Deque<Handle> created = new ArrayDeque<>();
+
+    Probe(Device device, Transport transport, boolean extended) {
+        this.transport = transport;
+        this.device = device;
+        this.extended = extended;
+        this.claimed = device.info();
+        this.absent = new HashMap<>(claimed.whyAbsent());
+    }
+
+    DeviceInfo confirm() throws DeviceUnavailableException {
+        try {
+            Pd pd = keep(device.allocPd());
+            tryPinning(pd);
+            Cq cq = keep(createCq());
+            tryQueuePairs(pd, cq);
+            trySrq(pd);
+            while (!created.isEmpty()) {
+                device.destroy(created.pop());
+            }
+        } catch (VerbsException e) {
+            throw unusable(e.getMessage() + "; see dmesg");
+        }
+        return Survey.allBut(absent, claimed);
+    }
+
+    private <H extends Handle> H keep(H handle) {
+        created.push(handle);
+        return handle;
+    }
+
+    private void tryPinning(Pd pd) throws VerbsException, DeviceUnavailableException {
+        try {
+            device.destroy(device.regMr(pd, PINNED, Set.of(Access.LOCAL_WRITE)));
+        } catch (VerbsException e) {
+            // ib_umem_get answers EPERM when the limit is zero.
+            boolean overLimit = e.errno().equals(Errno.ENOMEM) || e.errno().code() == Status.EPERM;
+            Optional<String> limit = Memlock.limit(transport);
+            if (overLimit && limit.isPresent()) {
+                throw unusable("it cannot register " + PINNED_BYTES / 1024 + " KiB (" + e.errno()
+                        + "), and locked memory is limited to " + limit.get() + "; " + Memlock.HOW_TO_RAISE);
+            }
+            throw e;
+        }
+    }
+
+    private Cq createCq() throws VerbsException, DeviceUnavailableException {
+        try {
+            return device.createCq(2);
+        } catch (VerbsException e) {
+            if (extended && Status.meansUnsupported(e)) {
+                throw withoutExtendedVerbs(e.getMessage());
+            }
+            throw e;
+        }
+    }
+
+    private void tryQueuePairs(Pd pd, Cq cq) throws DeviceUnavailableException {
+        Map<QpType, Qp> qps = new EnumMap<>(QpType.class);
+        for (QpType type : claimed.qpTypes()) {
+            QpInitAttr attr = new QpInitAttr(
+                    type, cq, cq, null, SMALLEST, false, claimed.port().number());
+            attempt(type, "", () -> qps.put(type, keep(device.createQp(pd, attr))));
+        }
+        if (claimed.qpTypes().stream().allMatch(type -> absent.containsKey(type.name()))) {
+            String cause = absent.get(QpType.RC.name());
+            throw extended ? withoutExtendedVerbs(cause) : unusable("it creates no RC, UC or UD QP: " + cause);
+        }
+        for (Map.Entry<QpType, Qp> qp : qps.entrySet()) {
+            if (bringToRts(qp.getValue(), qp.getKey())) {
+                tryStates(qp.getValue(), qp.getKey());
+                return;
+            }
+        }
+    }
+
+    private void tryStates(Qp qp, QpType type) {
+        if (claimed.has(Feature.PATH_MIGRATION) && !type.isDatagram()) {
+            attempt(Feature.PATH_MIGRATION, "with IBV_QP_ALT_PATH, ", () -> modify(qp, QpState.RTS, Attr.ALT_PATH));
+        }
+        attempt(Feature.SQD, "on RTS -> SQD, ", () -> modify(qp, QpState.SQD));
+    }
+
+    private void trySrq(Pd pd) {
+        if (claimed.has(Feature.SRQ)) {
+            attempt(Feature.SRQ, "", () -> keep(device.createSrq(pd, 1, 1)));
+            Optional.ofNullable(absent.get(Feature.SRQ.name()))
+                    .ifPresent(reason -> absent.put(Feature.SRQ_RESIZE.name(), reason));
+        }
+    }
+
+    private void attempt(Enum<?> subject, String circumstance, Attempt attempt) {
+        try {
+            attempt.run();
+        } catch (VerbsException e) {
+            if (Status.meansUnsupported(e)) {
+                absent.put(subject.name(), circumstance + e.getMessage());
+            }
+        }
+    }
+
+    /** Connects the QP to itself. */
+    private boolean bringToRts(Qp qp, QpType type) throws DeviceUnavailableException {
+        try {
+            modify(qp, QpState.INIT, Attr.PKEY_INDEX, Attr.PORT, type.isDatagram() ? Attr.QKEY : Attr.ACCESS_FLAGS);
+            if (type == QpType.RC) {
+                modify(
+                        qp,
+                        QpState.RTR,
+                        Attr.AV,
+                        Attr.PATH_MTU,
+                        Attr.DEST_QPN,
+                        Attr.RQ_PSN,
+                        Attr.MAX_DEST_RD_ATOMIC,
+                        Attr.MIN_RNR_TIMER);
+                modify(
+                        qp,
+                        QpState.RTS,
+                        Attr.SQ_PSN,
+                        Attr.TIMEOUT,
+                        Attr.RETRY_CNT,
+                        Attr.RNR_RETRY,
+                        Attr.MAX_QP_RD_ATOMIC);
+                return true;
+            }
+            if (type == QpType.UC) {
+                modify(qp, QpState.RTR, Attr.AV, Attr.PATH_MTU, Attr.DEST_QPN, Attr.RQ_PSN);
+            } else {
+                modify(qp, QpState.RTR);
+            }
+            modify(qp, QpState.RTS, Attr.SQ_PSN);
+            return true;
+        } catch (VerbsException e) {
+            if (UNREACHABLE.contains(e.errno().code())) {
+                throw unusable("port " + claimed.port().number() + " cannot reach its own GID "
+                        + claimed.port().gidIndex() + " (" + e.getMessage()
+                        + "); check that lo is up, or pick another with --gid-index from 'qpkit devices'");
+            }
+            return false;
+        }
+    }
+
+    private void modify(Qp qp, QpState state, Attr... attrs) throws VerbsException {
+        Port port = claimed.port();
+        AhAttr self = new AhAttr(port.number(), port.lid(), 0, new AhAttr.Grh(port.gid(), port.gidIndex(), 64, 0, 0));
+        QpAttr values = QpAttr.EMPTY
+                .withState(state)
+                .withAhAttr(self)
+                .withAltAhAttr(self)
+                .with(QpField.PORT_NUM, port.number())
+                .with(QpField.ALT_PORT_NUM, port.number())
+                .with(QpField.PATH_MTU, claimed.limit(Limit.ACTIVE_MTU))
+                .with(QpField.DEST_QP_NUM, qp.qpNum())
+                .with(QpField.TIMEOUT, 14)
+                .with(QpField.ALT_TIMEOUT, 14);
+        device.modifyQp(qp, values, AttrMask.of(attrs).with(Attr.STATE));
+    }
+
+    private DeviceUnavailableException withoutExtendedVerbs(@Nullable String cause) {
+        return unusable("its provider lacks the extended verbs (" + cause + "); run without --verbs extended");
+    }
+
+    private DeviceUnavailableException unusable(String why) {
+        return new DeviceUnavailableException(claimed.name() + " cannot be used: " + why);
+    }
+}

@@ -1,0 +1,185 @@
+package io.qpkit.ibverbs.internal;
+
+import io.qpkit.verbs.Handle;
+import io.qpkit.verbs.OutOfReachException;
+import io.qpkit.verbs.Qp;
+import io.qpkit.verbs.QpType;
+import io.qpkit.verbs.RecvWr;
+import io.qpkit.verbs.SendFlag;
+import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.Sge;
+import io.qpkit.verbs.Srq;
+import io.qpkit.verbs.VerbsException;
+import io.qpkit.verbs.WrOpcode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Posts chains of work requests, with {@code ibv_post_send} or as a batch of {@code ibv_wr_*} calls. */
+final class WorkRequests {
+    private static final SendWr.Remote NO_REMOTE = new SendWr.Remote(0, 0);
+
+    private final Transport transport;
+    private final LiveObjects objects;
+    private final boolean extended;
+    private final boolean atomics;
+
+    WorkRequests(Transport transport, LiveObjects objects, boolean extended, boolean atomics) {
+        this.transport = transport;
+        this.objects = objects;
+        this.extended = extended;
+        this.atomics = atomics;
+    }
+
+    /** The {@code send_ops_flags} to create a QP with, or none for the plain verbs. A flag's position is its opcode. */
+    long sendOps(QpType type) {
+        return Arrays.stream(WrOpcode.values())
+                .filter(opcode -> hasBuilder(type, opcode))
+                .mapToLong(opcode -> 1L << code(opcode))
+                .sum();
+    }
+
+    private boolean hasBuilder(QpType type, WrOpcode opcode) {
+        return extended
+                && switch (opcode) {
+                    case SEND, SEND_WITH_IMM -> true;
+                    case RDMA_WRITE, RDMA_WRITE_WITH_IMM -> type != QpType.UD;
+                    case RDMA_READ -> type == QpType.RC;
+                    case ATOMIC_CMP_AND_SWP, ATOMIC_FETCH_AND_ADD -> type == QpType.RC && atomics;
+                    case LOCAL_INV, SEND_WITH_INV, REG_MR -> false;
+                };
+    }
+
+    /** A builder that the QP lacks is a null pointer, so a request that has none goes through {@code ibv_post_send}. */
+    private boolean canBuild(QpType type, SendWr wr) {
+        boolean takesInline =
+                switch (wr.opcode()) {
+                    case SEND, SEND_WITH_IMM, RDMA_WRITE, RDMA_WRITE_WITH_IMM -> true;
+                    default -> false;
+                };
+        return hasBuilder(type, wr.opcode()) && (takesInline || !wr.has(SendFlag.INLINE));
+    }
+
+    void postSend(Qp qp, List<SendWr> chain) throws VerbsException {
+        Words words = Words.begin();
+        LiveObjects.Live live = objects.get(qp);
+        QpType type = Objects.requireNonNull(live.type());
+        if (chain.isEmpty()) {
+            return;
+        }
+        boolean batch = extended;
+        int sgeCount = 0;
+        for (int i = 0; i < chain.size(); i++) {
+            batch = batch && canBuild(type, chain.get(i));
+            sgeCount += chain.get(i).sgList().size();
+        }
+        words.put(live.address()).put(chain.size()).put(sgeCount);
+        for (int i = 0; i < chain.size(); i++) {
+            SendWr wr = chain.get(i);
+            words.put(wr.wrId());
+            words.put(code(wr.opcode()));
+            words.put(flags(wr));
+            boolean invalidates = wr.opcode() == WrOpcode.LOCAL_INV || wr.opcode() == WrOpcode.SEND_WITH_INV;
+            words.put(invalidates ? wr.invalidateRkey() : wr.immData());
+            if (type == QpType.UD) {
+                putDestination(words, wr.ud());
+            } else {
+                putRemote(words, wr.opcode(), Objects.requireNonNullElse(wr.remote(), NO_REMOTE));
+            }
+            putSges(words, wr.sgList());
+        }
+        post(batch ? Call.POST_SEND_EX : Call.POST_SEND, words, batch ? "ibv_wr_complete" : "ibv_post_send");
+    }
+
+    private void putDestination(Words words, SendWr.@Nullable Datagram ud) {
+        if (ud == null) {
+            throw new OutOfReachException(
+                    "providers follow the address handle of a UD send without checking that there is one");
+        }
+        words.put(objects.address(ud.ah()));
+        words.put(ud.remoteQpn());
+        words.put(ud.remoteQkey());
+    }
+
+    private static void putRemote(Words words, WrOpcode opcode, SendWr.Remote remote) {
+        words.put(remote.addr());
+        words.put(remote.rkey());
+        if (opcode == WrOpcode.ATOMIC_CMP_AND_SWP || opcode == WrOpcode.ATOMIC_FETCH_AND_ADD) {
+            words.put(remote.compareAdd());
+            words.put(remote.swap());
+        }
+    }
+
+    private static void putSges(Words words, List<Sge> sges) {
+        words.put(sges.size());
+        for (int i = 0; i < sges.size(); i++) {
+            Sge sge = sges.get(i);
+            words.put(sge.addr());
+            words.put(sge.length());
+            words.put(sge.lkey());
+        }
+    }
+
+    /** The queue is a QP or an SRQ. */
+    void postRecv(Handle queue, List<RecvWr> chain) throws VerbsException {
+        Words words = Words.begin();
+        long address = objects.address(queue);
+        if (chain.isEmpty()) {
+            return;
+        }
+        int sgeCount = 0;
+        for (int i = 0; i < chain.size(); i++) {
+            sgeCount += chain.get(i).sgList().size();
+        }
+        words.put(address).put(chain.size()).put(sgeCount);
+        for (int i = 0; i < chain.size(); i++) {
+            words.put(chain.get(i).wrId());
+            putSges(words, chain.get(i).sgList());
+        }
+        boolean shared = queue instanceof Srq;
+        post(shared ? Call.POST_SRQ_RECV : Call.POST_RECV, words, shared ? "ibv_post_srq_recv" : "ibv_post_recv");
+    }
+
+    private void post(Call call, Words words, String function) throws VerbsException {
+        int status = transport.call(call, words);
+        if (status == Transport.NO_MEMORY_FOR_CALL) {
+            // Not ENOMEM, which would pass for the provider's answer.
+            throw new IllegalStateException("no memory for a chain of work requests");
+        }
+        if (status != 0) {
+            int badWr = words.takeInt();
+            throw badWr < 0
+                    ? Status.refusal(status, function + ", which left bad_wr unset,", -1)
+                    : Status.refusal(status, function, badWr);
+        }
+    }
+
+    private static int code(WrOpcode opcode) {
+        return switch (opcode) {
+            case RDMA_WRITE -> 0;
+            case RDMA_WRITE_WITH_IMM -> 1;
+            case SEND -> 2;
+            case SEND_WITH_IMM -> 3;
+            case RDMA_READ -> 4;
+            case ATOMIC_CMP_AND_SWP -> 5;
+            case ATOMIC_FETCH_AND_ADD -> 6;
+            case LOCAL_INV -> 7;
+            case SEND_WITH_INV -> 9;
+            case REG_MR -> throw new OutOfReachException(Survey.KERNEL_ONLY_REGISTRATION);
+        };
+    }
+
+    private static int flags(SendWr wr) {
+        int bits = 0;
+        for (SendFlag flag : wr.flags()) {
+            bits |= switch (flag) {
+                case FENCE -> 1;
+                case SIGNALED -> 2;
+                case SOLICITED -> 4;
+                case INLINE -> 8;
+            };
+        }
+        return bits;
+    }
+}

@@ -1,0 +1,96 @@
+package io.qpkit.vm.internal;
+
+import io.qpkit.ibverbs.internal.agent.AgentProcess;
+import io.qpkit.ibverbs.internal.agent.Launcher;
+import io.qpkit.verbs.DeviceUnavailableException;
+import io.qpkit.verbs.internal.HostLostException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Boots a guest with no network card and no disk. The agent is on standard input and output. */
+record Qemu(Path kernel, Path initramfs, Duration bootLimit, Duration callLimit, Consumer<String> notices)
+        implements Launcher {
+    static final String PROGRAM = "qemu-system-x86_64";
+
+    private static final Pattern AGENT_END = Pattern.compile("init: the agent ended with status (\\d{1,3})");
+    private static final Pattern VIRTUALIZATION = Pattern.compile("\\b(vmx|svm)\\b");
+    private static final int LONGEST_WATCHDOG_SECONDS = 60;
+
+    @Override
+    public boolean isVirtualMachine() {
+        return true;
+    }
+
+    @Override
+    public AgentProcess start(boolean again) throws DeviceUnavailableException {
+        AgentProcess process = new AgentProcess(
+                command(),
+                line -> {
+                    if (line.startsWith("guest: ")) {
+                        notices.accept(line);
+                    }
+                },
+                Qemu::describeEnd);
+        try {
+            return process.greeted(process.await(AgentProcess.GREETING.asMatchPredicate(), bootLimit));
+        } catch (HostLostException lost) {
+            process.kill();
+            List<String> console = process.takeOutput();
+            throw new DeviceUnavailableException("the kernel did not boot: " + lost.getMessage()
+                    + (console.isEmpty() ? ", and its console is empty" : ". Its console ends:")
+                    + AgentProcess.quote(console));
+        }
+    }
+
+    private static String describeEnd(int status, List<String> console) {
+        return console.stream()
+                .map(AGENT_END::matcher)
+                .filter(Matcher::matches)
+                .findFirst()
+                .map(line -> "the agent " + AgentProcess.describeStatus(Integer.parseInt(line.group(1))))
+                .orElse(status == 0 ? "the virtual machine stopped" : "QEMU " + AgentProcess.describeStatus(status));
+    }
+
+    private List<String> command() {
+        // In a session of its own, so that Ctrl-C is the kit's to act on; killed with the kit, however that ends.
+        List<String> command = new ArrayList<>(List.of("setpriv", "--pdeathsig", "KILL", "setsid", PROGRAM));
+        if (hasKvm()) {
+            command.addAll(List.of("-accel", "kvm"));
+        }
+        String machine = "-accel tcg,thread=multi -cpu max -smp 2 -m 1G -nodefaults -nic none -display none -no-reboot"
+                + " -chardev file,id=console,path=/dev/stderr,append=on -serial chardev:console"
+                + " -chardev stdio,id=agent,signal=off -device virtio-serial-pci -device virtserialport,chardev=agent";
+        command.addAll(List.of(machine.split(" ", -1)));
+        // Both reports come before the kit gives up on a call. A soft lockup takes twice the threshold.
+        long hungSeconds = callLimit.toSeconds() / 2;
+        long watchdogSeconds = Math.min(LONGEST_WATCHDOG_SECONDS, callLimit.toSeconds() * 2 / 5);
+        command.addAll(List.of(
+                "-kernel",
+                kernel.toString(),
+                "-initrd",
+                initramfs.toString(),
+                "-append",
+                "console=ttyS0 earlyprintk=serial loglevel=5 panic=-1 mitigations=off dummy.numdummies=0 cryptomgr.notests"
+                        + " watchdog_thresh=" + watchdogSeconds + " hung_seconds=" + hungSeconds));
+        return command;
+    }
+
+    /** Inside some virtual machines /dev/kvm opens although the processor cannot run a guest, and the boot then hangs. */
+    private static boolean hasKvm() {
+        try {
+            return Files.isWritable(Path.of("/dev/kvm"))
+                    && VIRTUALIZATION
+                            .matcher(Files.readString(Path.of("/proc/cpuinfo")))
+                            .find();
+        } catch (IOException unknown) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package io.qpkit.vm.internal;
+
+import io.qpkit.ibverbs.internal.agent.AgentFiles;
+import io.qpkit.ibverbs.internal.agent.AgentHost;
+import io.qpkit.verbs.DeviceUnavailableException;
+import io.qpkit.verbs.internal.Host;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/** What a run's virtual machines boot from. Its files are removed when the process ends. */
+public final class VmImage {
+    /**
+     * Each may be absent.
+     *
+     * @param kernel a series, a build tree or a package
+     * @param guestFiles a folder to copy over the guest's root
+     */
+    public record Choice(
+            @Nullable String kernel,
+            @Nullable Path rdmaCore,
+            @Nullable Path guestFiles) {}
+
+    public static final String PREFIX = "vm:";
+    public static final String DEVICE = PREFIX + "rxe";
+
+    /** Each program, with its Debian package. */
+    private static final List<Map.Entry<String, String>> PROGRAMS = List.of(
+            Map.entry(Qemu.PROGRAM, "qemu-system-x86"),
+            Map.entry("busybox", "busybox-static"),
+            Map.entry("rdma", "iproute2"),
+            Map.entry("setpriv", "util-linux"),
+            Map.entry("ldd", "libc-bin"));
+
+    private final Path kernel;
+    private final Path initramfs;
+    private final Set<String> told = ConcurrentHashMap.newKeySet();
+    private final Consumer<String> notices;
+
+    private VmImage(Path kernel, Path initramfs, Consumer<String> notices) {
+        this.kernel = kernel;
+        this.initramfs = initramfs;
+        this.notices = notices;
+    }
+
+    /** Why no virtual machine can be made here, with all that has to be installed. */
+    public static Optional<String> whyUnavailable() {
+        if (!System.getProperty("os.name").equals("Linux")
+                || !System.getProperty("os.arch").equals("amd64")) {
+            return Optional.of(DEVICE + " needs Linux on x86-64, since the guest runs this host's programs");
+        }
+        Map<String, String> missing = new LinkedHashMap<>();
+        PROGRAMS.stream()
+                .filter(program -> Programs.find(program.getKey()).isEmpty())
+                .forEach(program -> missing.put(program.getKey(), program.getValue()));
+        if (AgentFiles.program().isEmpty()) {
+            missing.put("a C compiler and headers when qpkit is built", "gcc libc6-dev libibverbs-dev");
+        }
+        return missing.isEmpty()
+                ? Optional.empty()
+                : Optional.of(DEVICE + " needs " + String.join(", ", missing.keySet()) + " (Debian: apt-get install "
+                        + String.join(" ", missing.values()) + ")");
+    }
+
+    public static VmImage prepare(Choice choice, Consumer<String> notices) throws DeviceUnavailableException {
+        Optional<String> unavailable = whyUnavailable();
+        if (unavailable.isPresent()) {
+            throw new DeviceUnavailableException(unavailable.get());
+        }
+        try {
+            Path scratch = Files.createTempDirectory("qpkit-vm").toAbsolutePath();
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(scratch.toFile())));
+            RootFileSystem root = new RootFileSystem(scratch.resolve("root"));
+            root.addAgent(AgentFiles.program().orElseThrow(), choice.rdmaCore());
+            root.addProgram("busybox");
+            root.addProgram("rdma");
+            Kernel kernel = new Kernels(scratch, cache(), notices).find(choice.kernel());
+            root.addFolder(kernel.modules(), "modules");
+            if (choice.guestFiles() != null) {
+                root.addFolder(choice.guestFiles(), "");
+            }
+            root.writeTo(scratch.resolve("initramfs"));
+            return new VmImage(kernel.image(), scratch.resolve("initramfs"), notices);
+        } catch (IOException | UncheckedIOException e) {
+            throw new DeviceUnavailableException("cannot prepare " + DEVICE + ": " + e, e);
+        }
+    }
+
+    private static Path cache() {
+        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+        String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
+        return Path.of(cache.isEmpty() ? home + "/.cache" : cache, "qpkit", "kernels").toAbsolutePath();
+    }
+
+    /** A machine that boots when it is first used. {@code callLimit} is for one call to return. */
+    public Host newMachine(Duration bootLimit, Duration callLimit) {
+        // Each machine, and each boot, says the same.
+        Consumer<String> once = line -> {
+            if (told.add(line.replaceFirst("\\[[ \\d.]+]", ""))) {
+                notices.accept(line);
+            }
+        };
+        return new AgentHost(new Qemu(kernel, initramfs, bootLimit, callLimit, once), PREFIX, callLimit, once);
+    }
+}

@@ -1,0 +1,141 @@
+package io.qpkit.verbs;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** Passes every call on to another device. A subclass overrides the calls that it changes. */
+public class ForwardingDevice implements Device {
+    protected final Device inner;
+
+    protected ForwardingDevice(Device inner) {
+        this.inner = inner;
+    }
+
+    @Override
+    public DeviceInfo info() {
+        return inner.info();
+    }
+
+    @Override
+    public Pd allocPd() throws VerbsException {
+        return inner.allocPd();
+    }
+
+    @Override
+    public Cq createCq(int cqe) throws VerbsException {
+        return inner.createCq(cqe);
+    }
+
+    @Override
+    public Mr regMr(Pd pd, ByteBuffer memory, Set<Access> access) throws VerbsException {
+        return inner.regMr(pd, memory, access);
+    }
+
+    @Override
+    public Mr allocMr(Pd pd, ByteBuffer memory) throws VerbsException {
+        return inner.allocMr(pd, memory);
+    }
+
+    @Override
+    public Ah createAh(Pd pd, AhAttr attr) throws VerbsException {
+        return inner.createAh(pd, attr);
+    }
+
+    @Override
+    public Srq createSrq(Pd pd, int maxWr, int maxSge) throws VerbsException {
+        return inner.createSrq(pd, maxWr, maxSge);
+    }
+
+    @Override
+    public void modifySrq(Srq srq, OptionalInt maxWr, OptionalInt srqLimit) throws VerbsException {
+        inner.modifySrq(srq, maxWr, srqLimit);
+    }
+
+    @Override
+    public SrqAttr querySrq(Srq srq) throws VerbsException {
+        return inner.querySrq(srq);
+    }
+
+    @Override
+    public Qp createQp(Pd pd, QpInitAttr attr) throws VerbsException {
+        return inner.createQp(pd, attr);
+    }
+
+    @Override
+    public void modifyQp(Qp qp, QpAttr attr, AttrMask mask) throws VerbsException {
+        inner.modifyQp(qp, attr, mask);
+    }
+
+    @Override
+    public QpAttr queryQp(Qp qp) throws VerbsException {
+        return inner.queryQp(qp);
+    }
+
+    @Override
+    public void postSend(Qp qp, List<SendWr> chain) throws VerbsException {
+        inner.postSend(qp, chain);
+    }
+
+    @Override
+    public void postRecv(Qp qp, List<RecvWr> chain) throws VerbsException {
+        inner.postRecv(qp, chain);
+    }
+
+    @Override
+    public void postSrqRecv(Srq srq, List<RecvWr> chain) throws VerbsException {
+        inner.postSrqRecv(srq, chain);
+    }
+
+    @Override
+    public List<Completion> pollCq(Cq cq, int max) throws VerbsException {
+        return inner.pollCq(cq, max);
+    }
+
+    @Override
+    public void reqNotifyCq(Cq cq, boolean solicitedOnly) throws VerbsException {
+        inner.reqNotifyCq(cq, solicitedOnly);
+    }
+
+    @Override
+    public Optional<Cq> pollCqEvent() {
+        return inner.pollCqEvent();
+    }
+
+    @Override
+    public Optional<AsyncEvent> pollAsyncEvent() {
+        return inner.pollAsyncEvent();
+    }
+
+    @Override
+    public void attachMcast(Qp qp, Gid group, int lid) throws VerbsException {
+        inner.attachMcast(qp, group, lid);
+    }
+
+    @Override
+    public void detachMcast(Qp qp, Gid group, int lid) throws VerbsException {
+        inner.detachMcast(qp, group, lid);
+    }
+
+    @Override
+    public void destroy(Handle handle) throws VerbsException {
+        inner.destroy(handle);
+    }
+
+    @Override
+    public long nowNs() {
+        return inner.nowNs();
+    }
+
+    @Override
+    public void await(long deadlineNs) {
+        inner.await(deadlineNs);
+    }
+
+    @Override
+    public void close() {
+        inner.close();
+    }
+}
