@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 
 #include "calls.c"
 
@@ -40,6 +41,14 @@ static void *exit_after_hangup(void *unused UNUSED) {
     _exit(1);
 }
 
+/* Not on a virtual machine's port: with a second thread polling it, reads were seen to miss their wake-up. */
+static bool watch_for_hangup(void) {
+    struct stat input;
+    pthread_t watcher;
+    return (!fstat(STDIN_FILENO, &input) && S_ISCHR(input.st_mode)) ||
+           !pthread_create(&watcher, NULL, exit_after_hangup, NULL);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1 && !strcmp(argv[1], "--version")) {
         puts(GREETING);
@@ -48,8 +57,7 @@ int main(int argc, char **argv) {
     prctl(PR_SET_NAME, "qpkit-agent");
     /* Providers print to standard output, so the answers get a descriptor of their own. */
     answers = fdopen(dup(STDOUT_FILENO), "w");
-    pthread_t watcher;
-    if (!answers || dup2(STDERR_FILENO, STDOUT_FILENO) < 0 || pthread_create(&watcher, NULL, exit_after_hangup, NULL))
+    if (!answers || dup2(STDERR_FILENO, STDOUT_FILENO) < 0 || !watch_for_hangup())
         die("cannot start");
     setvbuf(answers, NULL, _IOFBF, 1 << 16);
     setvbuf(stdout, NULL, _IOLBF, 0);

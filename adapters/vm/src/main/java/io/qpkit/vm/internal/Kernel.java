@@ -30,7 +30,7 @@ record Kernel(Path folder) {
             Map.entry("SERIAL_8250_CONSOLE", ""),
             Map.entry("VIRTIO_PCI", "virtio_pci"),
             Map.entry("VIRTIO_CONSOLE", "virtio_console"),
-            Map.entry("DUMMY", "dummy"),
+            Map.entry("VETH", "veth"),
             Map.entry("INFINIBAND_USER_ACCESS", "ib_uverbs"),
             Map.entry("RDMA_RXE", "rdma_rxe"));
 

@@ -39,7 +39,8 @@ record Qemu(Path kernel, Path initramfs, Duration bootLimit, Duration callLimit,
                 },
                 Qemu::describeEnd);
         try {
-            return process.greeted(process.await(AgentProcess.GREETING.asMatchPredicate(), bootLimit));
+            process.greeted(process.await(AgentProcess.GREETING.asMatchPredicate(), bootLimit)).takeOutput();
+            return process;
         } catch (HostLostException lost) {
             process.kill();
             List<String> console = process.takeOutput();
@@ -77,7 +78,7 @@ record Qemu(Path kernel, Path initramfs, Duration bootLimit, Duration callLimit,
                 "-initrd",
                 initramfs.toString(),
                 "-append",
-                "console=ttyS0 earlyprintk=serial loglevel=5 panic=-1 mitigations=off dummy.numdummies=0 cryptomgr.notests"
+                "console=ttyS0 earlyprintk=serial loglevel=5 panic=-1 mitigations=off cryptomgr.notests"
                         + " watchdog_thresh=" + watchdogSeconds + " hung_seconds=" + hungSeconds));
         return command;
     }
