@@ -2,6 +2,7 @@
 #ifndef SETUP_H
 #define SETUP_H
 
+#include <errno.h>
 #include <infiniband/verbs.h>
 #include <netinet/in.h>
 #include <stdio.h>
@@ -87,6 +88,22 @@ static inline struct ibv_qp *create_qp(enum ibv_qp_type type, struct ibv_srq *sr
         .cap = {.max_send_wr = 7, .max_recv_wr = 7, .max_send_sge = 2, .max_recv_sge = 1},
     };
     struct ibv_qp *qp = ibv_create_qp(pd, &init);
+    need(qp);
+    return qp;
+}
+
+/* An RC QP that sends through ibv_wr_send(). */
+static inline struct ibv_qp *create_extended_qp(void)
+{
+    struct ibv_cq *cq = ibv_create_cq(context, 64, NULL, NULL, 0);
+    need(cq);
+    struct ibv_qp_init_attr_ex init = {
+        .qp_type = IBV_QPT_RC, .send_cq = cq, .recv_cq = cq, .sq_sig_all = 1,
+        .cap = {.max_send_wr = 7, .max_recv_wr = 7, .max_send_sge = 2, .max_recv_sge = 1, .max_inline_data = 32},
+        .comp_mask = IBV_QP_INIT_ATTR_PD | IBV_QP_INIT_ATTR_SEND_OPS_FLAGS,
+        .pd = pd, .send_ops_flags = IBV_QP_EX_WITH_SEND,
+    };
+    struct ibv_qp *qp = ibv_create_qp_ex(context, &init);
     need(qp);
     return qp;
 }
