@@ -47,7 +47,7 @@ void call_end(struct call *call);
 /* Returns 0, or an errno that it also leaves in errno. */
 int call(struct words *words, enum verb verb);
 
-/* After a failed post, how many of its requests were posted. */
+/* After a failed post, how many of its requests were posted; SIZE_MAX, which leaves bad_wr null, if the driver does not say. */
 size_t call_bad_index(struct words *words);
 
 /* In the child of a fork, which has the JVM's memory but none of its threads. */

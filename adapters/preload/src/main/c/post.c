@@ -101,7 +101,7 @@ static int post_send_part(struct ibv_qp *qp, struct ibv_send_wr **next)
     int error = call(words, POST_SEND);
     if (!error)
         *next = wr;
-    for (size_t posted = error ? call_bad_index(words) : 0; posted; posted--)
+    for (size_t posted = error ? call_bad_index(words) : 0; posted && *next; posted--)
         *next = (*next)->next;
     return error;
 }
@@ -131,7 +131,7 @@ static int post_receive_part(void *queue, enum verb verb, uint32_t max_sge, stru
     int error = call(words, verb);
     if (!error)
         *next = wr;
-    for (size_t posted = error ? call_bad_index(words) : 0; posted; posted--)
+    for (size_t posted = error ? call_bad_index(words) : 0; posted && *next; posted--)
         *next = (*next)->next;
     return error;
 }

@@ -82,10 +82,11 @@ final class Campaign {
         try (Bench bench = Bench.open(rules, options, adapters, streams);
                 Journal journal = Journal.in(out)) {
             Runtime.getRuntime().addShutdownHook(onSignal);
+            Expectations expected = pending.on(bench.device());
             return fuzz(
-                    new Fuzzer(rules, bench.device(), bench.attempts(journal), extent.seed()),
+                    new Fuzzer(rules, bench.device(), bench.attempts(journal), extent.seed(), expected::isInProfile),
                     bench,
-                    pending.on(bench.device()),
+                    expected,
                     folder,
                     journal);
         } finally {
@@ -98,7 +99,8 @@ final class Campaign {
             throws DeviceUnavailableException, IOException {
         DeviceInfo device = bench.device();
         Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
-        FuzzProgress progress = new FuzzProgress(streams, fuzzer, HostChecks.rulesOfVerbs(rules).size());
+        FuzzProgress progress =
+                new FuzzProgress(streams, fuzzer, HostChecks.rulesOfVerbs(rules).size());
         ConsoleReport console =
                 new ConsoleReport(streams.out(), plan(device, fuzzer, expected), ConsoleReport.Detail.FAILURES);
         streams.out()
@@ -145,8 +147,8 @@ final class Campaign {
     }
 
     private void keep(Discovery discovery, DeviceInfo device, Expectations expected, ConsoleReport console) {
-        String id = "fuzz/" + extent.name() + "/" + discovery.rule().id();
-        FindingFiles files = FindingFiles.write(out, discovery.rule().id() + "-" + extent.name(), discovery, device);
+        String id = "fuzz/" + extent.name() + "/" + discovery.name();
+        FindingFiles files = FindingFiles.write(out, discovery.name() + "-" + extent.name(), discovery, device);
         CaseResult run = discovery.trial().result();
         CaseResult result = expected.apply(
                 new CaseResult(
@@ -175,7 +177,15 @@ final class Campaign {
         if (!last.failures().isEmpty()) {
             String id = "fuzz/" + extent.name() + "/end";
             CaseResult empty = new CaseResult(
-                    id, "After the last scenario", Outcome.PASSED, List.of(), Set.of(), List.of(), List.of(), null, Duration.ZERO);
+                    id,
+                    "After the last scenario",
+                    Outcome.PASSED,
+                    List.of(),
+                    Set.of(),
+                    List.of(),
+                    List.of(),
+                    null,
+                    Duration.ZERO);
             CaseResult result = expected.apply(last.addedTo(empty), options.strict());
             findings.put(id, result);
             console.printCase(result);

@@ -17,7 +17,11 @@ import picocli.CommandLine.Option;
 @Command(
         name = "devices",
         description = "Lists the devices that qpkit can reach, with their ports and GIDs.",
-        footer = {"  qpkit devices", "  qpkit devices --via 'ssh lab1'", "  QPKIT_CLASSPATH=my-adapter.jar qpkit devices"})
+        footer = {
+            "  qpkit devices",
+            "  qpkit devices --via 'ssh lab1'",
+            "  QPKIT_CLASSPATH=my-adapter.jar qpkit devices"
+        })
 final class DevicesCommand implements Callable<Integer> {
     private interface Describer {
         List<String> describe(String name) throws DeviceUnavailableException;

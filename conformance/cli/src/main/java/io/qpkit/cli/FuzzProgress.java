@@ -1,5 +1,6 @@
 package io.qpkit.cli;
 
+import io.qpkit.kit.internal.fuzz.Discovery;
 import io.qpkit.kit.internal.fuzz.Fuzzer;
 import io.qpkit.rules.Rule;
 import java.io.PrintWriter;
@@ -53,9 +54,11 @@ final class FuzzProgress {
     void summarize() {
         PrintWriter out = streams.out();
         out.println();
-        fuzzer.discoveries()
-                .forEach(found -> out.println(
-                        "Broken: " + found.rule() + ", in " + fuzzer.breaches(found.rule()) + " of the scenarios"));
+        fuzzer.discoveries().stream()
+                .map(Discovery::rule)
+                .distinct()
+                .forEach(
+                        rule -> out.println("Broken: " + rule + ", in " + fuzzer.breaches(rule) + " of the scenarios"));
         if (!fuzzer.departures().isEmpty()) {
             out.println("Departures from should rules, which --strict makes findings: "
                     + fuzzer.departures().stream().map(Rule::id).collect(Collectors.joining(", ")));

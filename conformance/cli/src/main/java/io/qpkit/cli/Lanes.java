@@ -44,13 +44,15 @@ final class Lanes implements Session.Source {
         device = first.device();
         for (Queue<Job> queue : queues) {
             Runners own = endings.isEmpty() ? () -> first : runners;
-            endings.add(CompletableFuture.supplyAsync(() -> work(own, queue), lane -> new Thread(lane, "qpkit-lane").start()));
+            endings.add(CompletableFuture.supplyAsync(
+                    () -> work(own, queue), lane -> new Thread(lane, "qpkit-lane").start()));
         }
     }
 
     /** Each job has a fixed lane, so a run still repeats exactly. */
     static Lanes ofEngines(Runners runners, List<Job> jobs) throws DeviceUnavailableException {
-        List<Queue<Job>> queues = Stream.<Queue<Job>>generate(ArrayDeque::new).limit(ENGINES).toList();
+        List<Queue<Job>> queues =
+                Stream.<Queue<Job>>generate(ArrayDeque::new).limit(ENGINES).toList();
         for (int at = 0; at < jobs.size(); at++) {
             queues.get(at % ENGINES).add(jobs.get(at));
         }

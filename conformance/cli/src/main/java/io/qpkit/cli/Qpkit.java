@@ -39,7 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = {
             "  qpkit run",
             "  qpkit run --device vm:rxe",
-"  qpkit run --device soft-udp --filter flush/rc",
+            "  qpkit run --device soft-udp --filter flush/rc",
             "  qpkit replay my-scenario.yaml",
             "  qpkit explain --type RC --from INIT --to RTR --mask 'IBV_QP_STATE | IBV_QP_AV'",
             "  qpkit explain --help"

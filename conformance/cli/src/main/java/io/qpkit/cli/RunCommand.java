@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
         footer = {
             "  qpkit run",
             "  qpkit run --device vm:rxe --kernel 6.12",
-"  qpkit run --device ibverbs:mlx5_0 --via 'ssh lab1'",
+            "  qpkit run --device ibverbs:mlx5_0 --via 'ssh lab1'",
             "  qpkit run --device ibverbs:rxe0 --out results",
             "  qpkit run --device ibverbs:mlx5_0 --verbs extended --filter 'flush/*/rts'",
             "  qpkit run --list --filter transition/ud"

@@ -44,7 +44,7 @@ final class RunLog {
             Expectations expected,
             ConsoleReport.Detail detail,
             @Nullable ReportFolder folder,
- IntFunction<List<CaseResult>> ahead) {
+            IntFunction<List<CaseResult>> ahead) {
         this.ahead = ahead;
         this.streams = streams;
         this.plan = plan;

@@ -229,7 +229,9 @@ final class RunOptions {
             words.addAll(List.of("--verbs", "extended"));
         }
         if (timeScale != 1) {
-            words.addAll(List.of("--time-scale", BigDecimal.valueOf(timeScale).stripTrailingZeros().toPlainString()));
+            words.addAll(List.of(
+                    "--time-scale",
+                    BigDecimal.valueOf(timeScale).stripTrailingZeros().toPlainString()));
         }
         fault().ifPresent(fault -> words.addAll(List.of("--inject", fault.name())));
         if (strict) {

@@ -101,7 +101,8 @@ final class Session {
         try (Source bench = open(selection.jobs(), adapters)) {
             Expectations expected = pending.on(bench.device());
             RunPlan plan = plan(selection, bench.device(), expected.terms());
-            RunLog log = new RunLog(streams, plan, expected, selection.detail(), folder, ahead(selection.jobs(), bench));
+            RunLog log =
+                    new RunLog(streams, plan, expected, selection.detail(), folder, ahead(selection.jobs(), bench));
             Thread onSignal = new Thread(() -> interrupt(log), "qpkit-interrupt");
             Runtime.getRuntime().addShutdownHook(onSignal);
             try {

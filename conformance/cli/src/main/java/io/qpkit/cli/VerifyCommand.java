@@ -106,7 +106,8 @@ final class VerifyCommand implements Callable<Integer> {
             }
         }
         out.println((unfired.isEmpty() ? "ok    " : "FAIL  ") + "every rule can fire: "
-                + (HostChecks.rulesOfVerbs(rules).size() - beyondBounds) + " in the exploration, " + (beyondBounds - unfired.size())
+                + (HostChecks.rulesOfVerbs(rules).size() - beyondBounds) + " in the exploration, "
+                + (beyondBounds - unfired.size())
                 + " more in the suite on soft");
         unfired.forEach(rule -> out.println("        never: " + rule));
         return unfired.isEmpty();

@@ -13,6 +13,9 @@ import java.util.concurrent.TimeUnit;
 
 /** The command in a process of its own, for what depends on the environment or on signals. */
 record Child(Process process, Path out, Path err) {
+    /** A job that was started in the background would ignore SIGINT. */
+    static final List<String> OWN_GROUP = List.of("env", "--default-signal=INT", "setsid");
+
     static Child start(Path folder, Map<String, String> environment, List<String> wrapper, Object... args)
             throws IOException {
         List<String> command = new ArrayList<>(wrapper);
@@ -47,6 +50,31 @@ record Child(Process process, Path out, Path err) {
                     .isTrue();
             Thread.sleep(20);
         }
+    }
+
+    /** Where nothing reaps an orphan, it stays as a zombie, which has no command. */
+    static void assertGone(List<ProcessHandle> processes) throws InterruptedException {
+        assertThat(processes).isNotEmpty();
+        for (ProcessHandle each : processes) {
+            for (int tenths = 0; tenths < 300 && each.info().command().isPresent(); tenths++) {
+                Thread.sleep(100);
+            }
+            assertThat(each.info().command()).isEmpty();
+        }
+    }
+
+    List<ProcessHandle> descendants(String name) {
+        return process.descendants()
+                .filter(each -> each.info().command().orElse("").contains(name))
+                .toList();
+    }
+
+    /** As Ctrl-C does, to every process of its group. It must have been started with {@link #OWN_GROUP}. */
+    void interrupt() throws Exception {
+        assertThat(new ProcessBuilder("bash", "-c", "kill -INT -- -" + process.pid())
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     Invocation end() throws Exception {

@@ -16,16 +16,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The command on the mock libibverbs of adapters/ibverbs. */
 class MockIbverbsTest {
-    private static final Path MOCK = Path.of("../../adapters/ibverbs/target/test-classes/libmockverbs.so")
+    static final Path MOCK = Path.of("../../adapters/ibverbs/target/test-classes/libmockverbs.so")
             .toAbsolutePath()
             .normalize();
 
     /** The values of {@code wr_id} on which {@code faulty0} goes wrong. */
-    private static final int CRASH = 661;
+    static final int CRASH = 661;
 
-    private static final int ABORT = 662;
-    private static final int HANG = 663;
-    private static final int CHATTER = 664;
+    static final int ABORT = 662;
+    static final int HANG = 663;
+    static final int CHATTER = 664;
 
     @TempDir
     Path folder;
@@ -35,7 +35,7 @@ class MockIbverbsTest {
         assumeTrue(Files.exists(MOCK), "built without C");
     }
 
-    private static Map<String, String> mock(String mode) {
+    static Map<String, String> mock(String mode) {
         return Map.of(
                 "LD_PRELOAD",
                 MOCK.getFileName().toString(),
@@ -82,11 +82,7 @@ class MockIbverbsTest {
         child.process().destroy();
         child.end().outputOf(128 + 15);
         assertThat(Report.in(folder).outcomes()).containsExactly("passed");
-        // Where nothing reaps an orphan, it stays as a zombie, which has no command.
-        for (int tenths = 0; tenths < 300 && worker.info().command().isPresent(); tenths++) {
-            Thread.sleep(100);
-        }
-        assertThat(worker.info().command()).isEmpty();
+        Child.assertGone(List.of(worker));
     }
 
     @ParameterizedTest

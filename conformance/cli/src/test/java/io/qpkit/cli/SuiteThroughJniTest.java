@@ -7,21 +7,22 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.qpkit.ibverbs.Ibverbs;
 import io.qpkit.preload.internal.Preload;
 import io.qpkit.preload.internal.Settings;
-import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The JNI adapter and the libibverbs front end of the engine prove each other. */
+/** The JNI adapter and the libibverbs front end of the engine prove each other, and the agent is held against JNI. */
 class SuiteThroughJniTest {
     /** What user space cannot reach, as docs/hardware.md lists it. */
     private static final Pattern STATED_SKIP = Pattern.compile(
@@ -34,46 +35,41 @@ class SuiteThroughJniTest {
 
     private static final Map<String, Child> runs = new HashMap<>();
 
+    private static Sshd sshd;
+
     /** The runs mostly wait, so they go side by side. */
     @BeforeAll
-    static void startTheRuns() throws IOException, DeviceUnavailableException {
+    static void startTheRuns() throws Exception {
         assumeTrue(Ibverbs.class.getResource("libqpkit-ibverbs.so") != null, "built without C");
         Map<String, String> soft0 = Preload.environment(Settings.DEFAULT, System.getenv());
-        runs.put(
-                "direct",
-                Child.start(
-                        folder,
-                        Map.of(),
-                        List.of(),
-                        "run",
-                        "--device",
-                        "soft-udp",
-                        "--shard",
-                        SHARE,
-                        "--out",
-                        "direct"));
+        start("direct", Map.of(), "--device", "soft-udp");
         for (String verbs : List.of("plain", "extended")) {
-            runs.put(
-                    verbs,
-                    Child.start(
-                            folder,
-                            soft0,
-                            List.of(),
-                            "run",
-                            "--device",
-                            "ibverbs:soft0",
-                            "--verbs",
-                            verbs,
-                            "--shard",
-                            SHARE,
-                            "--out",
-                            verbs));
+            start(verbs, soft0, "--device", "ibverbs:soft0", "--verbs", verbs);
         }
+        String env = Sshd.env(Preload.environment(Settings.DEFAULT, Map.of()));
+        start("agent", Map.of(), "--device", "ibverbs:soft0", "--verbs", "extended", "--via", env);
+        sshd = Sshd.start(folder, "printf 'Welcome\\n= 0\\nno newline'");
+        start(
+                "ssh",
+                Map.of(),
+                "--device",
+                "ibverbs:soft0",
+                "--via",
+                sshd.command() + " " + Shell.command(List.of(env)));
+    }
+
+    private static void start(String run, Map<String, String> environment, String... options) throws IOException {
+        Object[] words = Stream.concat(Stream.of("run", "--shard", SHARE, "--out", run), Stream.of(options))
+                .toArray();
+        runs.put(run, Child.start(folder, environment, List.of(), words));
     }
 
     @AfterAll
     static void stopTheRuns() {
         runs.values().forEach(child -> child.process().destroyForcibly());
+        if (sshd != null) {
+            sshd.close();
+        }
     }
 
     private static Map<String, JsonNode> cases(String run) throws Exception {
@@ -99,13 +95,27 @@ class SuiteThroughJniTest {
                         .isEqualTo(direct.get(id).get("outcome")));
     }
 
-    @Test
-    void dataCrossesToAPeerDevice() throws Exception {
+    @ParameterizedTest
+    @CsvSource({"agent, extended", "ssh, plain"})
+    void everyCaseEndsThroughTheAgentAsThroughJni(String agent, String jni) throws Exception {
+        assertThat(verdicts(agent)).containsExactlyEntriesOf(verdicts(jni));
+    }
+
+    private static Map<String, String> verdicts(String run) throws Exception {
+        Map<String, String> verdicts = new LinkedHashMap<>();
+        cases(run).forEach((id, each) -> verdicts.put(id, each.get("outcome") + " " + each.path("skip_reason")));
+        return verdicts;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--verbs=plain", "--via=env"})
+    void dataCrossesToAPeerDevice(String how) throws Exception {
         Map<String, String> twoDevices = Preload.environment(new Settings(2, null, false), System.getenv());
         assertThat(Child.run(
                                 folder,
                                 twoDevices,
                                 "run",
+                                how,
                                 "--device",
                                 "ibverbs:soft0",
                                 "--peer",

@@ -213,7 +213,7 @@ class TracedProgramsTest {
         String recipe =
                 engine().compile(Path.of("../../docs/examples/teardown.c").toAbsolutePath());
         List<Child> runs = new ArrayList<>();
-        for (String driver : Profiles.NAMES) {
+        for (String driver : Profiles.IMITATED) {
             runs.add(engine().as(driver).startTraced(true, recipe));
         }
         for (Child run : runs) {

@@ -54,7 +54,8 @@ final class Completions {
 
     private int pollBatch(Words words, long cq, int wanted) throws VerbsException {
         int max = Math.min(wanted, Call.BATCH);
-        int status = transport.call(extended ? Call.POLL_CQ_EX : Call.POLL_CQ, words.put(cq).put(max));
+        int status = transport.call(
+                extended ? Call.POLL_CQ_EX : Call.POLL_CQ, words.put(cq).put(max));
         if (status != 0) {
             throw extended
                     ? Status.refusal(status, "ibv_start_poll or ibv_next_poll", 0)

@@ -35,7 +35,9 @@ final class Events implements AutoCloseable {
         this.context = context;
         this.objects = objects;
         this.port = port;
-        context.require(context.transport().call(Call.CREATE_COMP_CHANNEL, words.put(context.address())), "ibv_create_comp_channel");
+        context.require(
+                context.transport().call(Call.CREATE_COMP_CHANNEL, words.put(context.address())),
+                "ibv_create_comp_channel");
         channel = words.take();
     }
 

@@ -96,10 +96,12 @@ final class IbverbsDevice implements Device {
             throw new IllegalArgumentException("only a direct buffer can be registered");
         }
         long start = transport.addressOf(memory);
-        Words words = Words.begin().put(objects.address(pd)).put(start).put(memory.capacity()).put(Access.bits(access));
-        checkPinning(
-                transport.call(Call.REG_MR, words),
-                "ibv_reg_mr");
+        Words words = Words.begin()
+                .put(objects.address(pd))
+                .put(start)
+                .put(memory.capacity())
+                .put(Access.bits(access));
+        checkPinning(transport.call(Call.REG_MR, words), "ibv_reg_mr");
         long address = words.take();
         return objects.add(
                 new Mr(objects.nextId(), start, memory.capacity(), words.takeInt(), words.takeInt()),
@@ -132,7 +134,11 @@ final class IbverbsDevice implements Device {
     @Override
     public void modifySrq(Srq srq, OptionalInt maxWr, OptionalInt srqLimit) throws VerbsException {
         int mask = (maxWr.isPresent() ? SRQ_MAX_WR : 0) | (srqLimit.isPresent() ? SRQ_LIMIT : 0);
-        Words words = Words.begin().put(objects.address(srq)).put(mask).put(maxWr.orElse(0)).put(srqLimit.orElse(0));
+        Words words = Words.begin()
+                .put(objects.address(srq))
+                .put(mask)
+                .put(maxWr.orElse(0))
+                .put(srqLimit.orElse(0));
         Status.check(transport.call(Call.MODIFY_SRQ, words), "ibv_modify_srq");
     }
 
@@ -160,9 +166,7 @@ final class IbverbsDevice implements Device {
         words.put(attr.srq() == null ? 0 : objects.address(attr.srq()));
         words.put(attr.sqSigAll());
         QpAttrWords.putCap(words, attr.cap());
-        checkPinning(
-                transport.call(Call.CREATE_QP, words),
-                extended ? "ibv_create_qp_ex" : "ibv_create_qp");
+        checkPinning(transport.call(Call.CREATE_QP, words), extended ? "ibv_create_qp_ex" : "ibv_create_qp");
         long address = words.take();
         return objects.add(
                 new Qp(objects.nextId(), words.takeInt(), QpAttrWords.takeCap(words)), address, attr.type(), null);
@@ -192,11 +196,13 @@ final class IbverbsDevice implements Device {
     public QpAttr queryQp(Qp qp) throws VerbsException {
         Words words = Words.begin();
         AttrMask mask = QpAttrWords.reported(objects.type(qp), info.has(Feature.PATH_MIGRATION));
-        int status = transport.call(Call.QUERY_QP, words.put(objects.address(qp)).put(mask.bits()));
+        int status =
+                transport.call(Call.QUERY_QP, words.put(objects.address(qp)).put(mask.bits()));
         if (status == Errno.EOPNOTSUPP.code()) {
             // A driver may refuse a mask with a member that it does not keep, as efa_query_qp does.
             mask = AttrMask.of(Attr.STATE);
-            status = transport.call(Call.QUERY_QP, Words.begin().put(objects.address(qp)).put(mask.bits()));
+            status = transport.call(
+                    Call.QUERY_QP, Words.begin().put(objects.address(qp)).put(mask.bits()));
         }
         Status.check(status, "ibv_query_qp");
         return QpAttrWords.take(words, mask);
@@ -310,7 +316,8 @@ final class IbverbsDevice implements Device {
                 // The kernel takes back what is left when the context closes.
             }
         }
-        transport.closing(info.name(), context.address(), objects.youngestFirst().isEmpty());
+        transport.closing(
+                info.name(), context.address(), objects.youngestFirst().isEmpty());
         events.close();
         context.close();
         objects.clear();

@@ -87,6 +87,10 @@ public final class Words {
         return this;
     }
 
+    boolean hasMore() {
+        return next < end;
+    }
+
     public long take() {
         require(Long.BYTES);
         long value = buffer.getLong(next);

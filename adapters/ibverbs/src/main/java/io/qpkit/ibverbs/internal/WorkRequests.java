@@ -148,7 +148,7 @@ final class WorkRequests {
             throw new IllegalStateException("no memory for a chain of work requests");
         }
         if (status != 0) {
-            int badWr = words.takeInt();
+            int badWr = words.hasMore() ? words.takeInt() : -1;
             throw badWr < 0
                     ? Status.refusal(status, function + ", which left bad_wr unset,", -1)
                     : Status.refusal(status, function, badWr);

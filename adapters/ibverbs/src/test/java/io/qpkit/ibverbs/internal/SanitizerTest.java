@@ -27,7 +27,7 @@ class SanitizerTest {
         Path mock = scratch.resolve("libmockverbs.so");
         compile(
                 "src/main/c",
- "jni.c",
+                "jni.c",
                 adapter,
                 "-Itarget/headers",
                 "-I" + JDK.resolve("include"),

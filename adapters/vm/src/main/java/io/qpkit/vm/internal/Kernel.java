@@ -28,6 +28,7 @@ record Kernel(Path folder) {
             Map.entry("BLK_DEV_INITRD", ""),
             Map.entry("DEVTMPFS", ""),
             Map.entry("SERIAL_8250_CONSOLE", ""),
+            Map.entry("IP_MULTICAST", ""),
             Map.entry("VIRTIO_PCI", "virtio_pci"),
             Map.entry("VIRTIO_CONSOLE", "virtio_console"),
             Map.entry("VETH", "veth"),
@@ -85,7 +86,8 @@ record Kernel(Path folder) {
         }
         Path boot = tree.resolve("boot");
         try (Stream<Path> files = Files.isDirectory(boot) ? Files.list(boot) : Stream.empty()) {
-            List<Path> found = files.filter(file -> file.getFileName().toString().startsWith(inBoot))
+            List<Path> found = files.filter(
+                            file -> file.getFileName().toString().startsWith(inBoot))
                     .toList();
             if (found.size() != 1) {
                 throw new DeviceUnavailableException(name + " has " + (found.isEmpty() ? "no " : "more than one ")

@@ -50,8 +50,9 @@ final class Kernels {
             return Kernel.gather(path, name, scratch.resolve("kernel"));
         }
         if (!Files.exists(path) || !choice.toLowerCase(Locale.ROOT).endsWith(".deb")) {
-            throw new DeviceUnavailableException(name + (Files.exists(path) ? " is of no known kind" : " does not exist")
-                    + "; give a series such as 6.1, a build tree, a .deb, or a folder with another package unpacked");
+            throw new DeviceUnavailableException(
+                    name + (Files.exists(path) ? " is of no known kind" : " does not exist")
+                            + "; give a series such as 6.1, a build tree, a .deb, or a folder with another package unpacked");
         }
         return fromPackage(path, name);
     }
@@ -97,8 +98,9 @@ final class Kernels {
         String chosen = newest(listing, series)
                 .orElseThrow(() -> new DeviceUnavailableException("apt offers no " + series + " kernel of Debian's; "
                         + offered(listing) + "--kernel also takes a package or a build tree"
-                        + AgentProcess.quote(
-                                update.lines().filter(line -> line.startsWith("W:")).toList())));
+                        + AgentProcess.quote(update.lines()
+                                .filter(line -> line.startsWith("W:"))
+                                .toList())));
         apt(folder, "apt-get", "-q", "download", chosen);
         try (DirectoryStream<Path> packages = Files.newDirectoryStream(folder, "*.deb")) {
             return fromPackage(packages.iterator().next(), chosen);

@@ -39,7 +39,8 @@ record Qemu(Path kernel, Path initramfs, Duration bootLimit, Duration callLimit,
                 },
                 Qemu::describeEnd);
         try {
-            process.greeted(process.await(AgentProcess.GREETING.asMatchPredicate(), bootLimit)).takeOutput();
+            process.greeted(process.await(AgentProcess.GREETING.asMatchPredicate(), bootLimit))
+                    .takeOutput();
             return process;
         } catch (HostLostException lost) {
             process.kill();

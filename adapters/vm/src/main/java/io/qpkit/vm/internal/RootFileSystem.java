@@ -55,7 +55,8 @@ final class RootFileSystem {
         addLibrariesOf(addExecutable("qpkit-agent", agent), searchPath);
         Path core = libraries.get(CORE);
         if (core == null) {
-            throw new DeviceUnavailableException("the agent finds no " + CORE + " (Debian: apt-get install libibverbs1)");
+            throw new DeviceUnavailableException(
+                    "the agent finds no " + CORE + " (Debian: apt-get install libibverbs1)");
         }
         Path folder = built == null ? core.resolveSibling("libibverbs") : built;
         Path provider = providerIn(folder)
@@ -89,8 +90,8 @@ final class RootFileSystem {
 
     private void addLibrariesOf(Path program, String searchPath) throws IOException, DeviceUnavailableException {
         // ldd fails on a static program, which needs nothing.
-        String listing = Programs.run(
-                root, "sh", "-c", "LD_LIBRARY_PATH=$1 ldd \"$0\" || :", program.toString(), searchPath);
+        String listing =
+                Programs.run(root, "sh", "-c", "LD_LIBRARY_PATH=$1 ldd \"$0\" || :", program.toString(), searchPath);
         Matcher missing = MISSING.matcher(listing);
         if (missing.find()) {
             throw new DeviceUnavailableException(

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,6 +40,7 @@ public final class VmImage {
     private static final List<Map.Entry<String, String>> PROGRAMS = List.of(
             Map.entry(Qemu.PROGRAM, "qemu-system-x86"),
             Map.entry("busybox", "busybox-static"),
+            Map.entry("ip", "iproute2"),
             Map.entry("rdma", "iproute2"),
             Map.entry("setpriv", "util-linux"),
             Map.entry("ldd", "libc-bin"));
@@ -70,7 +72,7 @@ public final class VmImage {
         return missing.isEmpty()
                 ? Optional.empty()
                 : Optional.of(DEVICE + " needs " + String.join(", ", missing.keySet()) + " (Debian: apt-get install "
-                        + String.join(" ", missing.values()) + ")");
+                        + String.join(" ", new LinkedHashSet<>(missing.values())) + ")");
     }
 
     public static VmImage prepare(Choice choice, Consumer<String> notices) throws DeviceUnavailableException {
@@ -84,6 +86,7 @@ public final class VmImage {
             RootFileSystem root = new RootFileSystem(scratch.resolve("root"));
             root.addAgent(AgentFiles.program().orElseThrow(), choice.rdmaCore());
             root.addProgram("busybox");
+            root.addProgram("ip");
             root.addProgram("rdma");
             Kernel kernel = new Kernels(scratch, cache(), notices).find(choice.kernel());
             root.addFolder(kernel.modules(), "modules");
@@ -100,7 +103,8 @@ public final class VmImage {
     private static Path cache() {
         String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
         String cache = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
-        return Path.of(cache.isEmpty() ? home + "/.cache" : cache, "qpkit", "kernels").toAbsolutePath();
+        return Path.of(cache.isEmpty() ? home + "/.cache" : cache, "qpkit", "kernels")
+                .toAbsolutePath();
     }
 
     /** A machine that boots when it is first used. {@code callLimit} is for one call to return. */

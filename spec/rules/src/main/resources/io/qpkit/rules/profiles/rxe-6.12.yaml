@@ -1,8 +1,8 @@
 version: 1
 name: rxe-6.12
 title: Soft-RoCE of Linux 6.12, as a program sees it through rdma-core
-basis: source
-origin: Linux 6.12.122, and copies of rdma-core's providers/rxe/rxe.c that carry no version, so its range is an estimate.
+basis: run
+origin: Debian's Linux 6.12.122+deb12-amd64 with rdma-core 44, under QEMU.
 applies_to: {driver: rxe, kernel: {from: 6.12, to: 6.12}, provider: {from: 40, to: 50}}
 
 supports: [RC, UC, UD, SQD, ATOMICS, SRQ, SRQ_RESIZE, MULTICAST]
@@ -42,7 +42,8 @@ choices:
     {takes: [dropped, receive-fails, responder-enters-err], source: "rxe_receiver: UD, UD with an SRQ, and UC"}
   fault.rc.recv-lkey: {takes: both-enter-err, source: send_data_in}
   fault.unreliable.recv-lkey: {takes: responder-enters-err, source: send_data_in}
-  fault.rc.misaligned-atomic: {takes: refused, source: validate_send_wr (rdma-core)}
+  fault.rc.misaligned-atomic:
+    {takes: [refused, invalid-request], source: "validate_send_wr (rdma-core), which extended verbs skip; atomic_reply"}
   fault.rc.invalidate-key: {takes: responder-enters-err, source: "execute, rxe_receiver"}
   post.too-many-sges.errno: {takes: einval, source: "validate_send_wr, rxe_post_one_recv (rdma-core)"}
   srq.limit.failed-receive: {takes: raised, source: get_srq_wqe}
@@ -59,111 +60,174 @@ choices:
   query.after-reset: {takes: [address, psns, settings, clear], source: "rxe_qp_reset, which clears nothing that was set"}
   rc.duplicate.revoked-read: {takes: refused, source: read_reply}
   post.unpolled-completions: {takes: accepted, source: do_complete}
+  create.capacity.sge-over-limit: {takes: refused, source: rxe_qp_chk_cap}
+  srq.no-own-queue.errno: {takes: einval, source: rxe_post_recv (rdma-core)}
 
 departures:
-  - {rule: range.pkey-index, outcome: accepted, says: The P_Key index is stored unchecked., source: rxe_qp_chk_attr}
+  - {rule: range.pkey-index, outcome: accepted, evidence: seen, says: The P_Key index is stored unchecked., source: rxe_qp_chk_attr}
   - rule: range.path-mtu
     outcome: accepted
     cases: range/*/path-mtu-below
+    evidence: seen
     says: Only the upper end of the path MTU is checked.
     source: rxe_qp_chk_attr
-  - {rule: range.retry-count, outcome: accepted, says: Both retry counts are stored unchecked., source: rxe_qp_chk_attr}
-  - {rule: range.rnr-timer, outcome: accepted, says: min_rnr_timer is stored unchecked., source: rxe_qp_chk_attr}
-  - {rule: range.read-depth.responder, outcome: accepted, says: max_dest_rd_atomic is unchecked., source: rxe_qp_chk_attr}
-  - {rule: range.dest-qp-num, outcome: accepted, says: The destination QP number is stored unchecked., source: rxe_qp_chk_attr}
-  - {rule: ud.qkey.high-bit, outcome: ignored, says: The request's Q_Key is sent as it is., source: init_req_packet}
-  - {rule: rc.retry-count.seven, outcome: waits, says: A retry_cnt of 7 never runs out., source: rxe_completer}
-  - {rule: event.responder-fault, outcome: missing, says: A responder's fault raises no event., source: rxe_receiver}
-  - {rule: event.comm-est, outcome: missing, says: COMM_EST is never raised., source: rxe_receiver}
-  - {rule: sqd.retrying-send, outcome: waits, says: A send that is due for a retry is held until RTS., source: "req_retry, req_next_wqe"}
-  - {rule: srq.last-wqe.once, outcome: repeated, says: The event is raised each time that the receiver runs in ERR., source: flush_recv_queue}
-  - {rule: cq.notify.error, outcome: missing, says: A failed completion does not count as solicited., source: "rxe_cq_post, flush_recv_wqe"}
+  - {rule: range.retry-count, outcome: accepted, evidence: seen, says: Both retry counts are stored unchecked., source: rxe_qp_chk_attr}
+  - {rule: range.rnr-timer, outcome: accepted, evidence: seen, says: min_rnr_timer is stored unchecked., source: rxe_qp_chk_attr}
+  - {rule: range.read-depth.responder, outcome: accepted, evidence: seen, says: max_dest_rd_atomic is unchecked., source: rxe_qp_chk_attr}
+  - rule: range.dest-qp-num
+    outcome: accepted
+    evidence: seen
+    says: The destination QP number is stored unchecked.
+    source: rxe_qp_chk_attr
+  - {rule: ud.qkey.high-bit, outcome: ignored, evidence: seen, says: The request's Q_Key is sent as it is., source: init_req_packet}
+  - {rule: rc.retry-count.seven, outcome: waits, evidence: seen, says: A retry_cnt of 7 never runs out., source: rxe_completer}
+  - {rule: event.responder-fault, outcome: missing, evidence: seen, says: A responder's fault raises no event., source: rxe_receiver}
+  - {rule: event.comm-est, outcome: missing, evidence: seen, says: COMM_EST is never raised., source: rxe_receiver}
+  - rule: sqd.retrying-send
+    outcome: waits
+    evidence: seen
+    says: A send that is due for a retry is held until RTS.
+    source: req_retry, req_next_wqe
+  - rule: srq.last-wqe.once
+    outcome: repeated
+    evidence: seen
+    says: The event is raised each time that the receiver runs in ERR.
+    source: flush_recv_queue
+  - rule: cq.notify.error
+    outcome: missing
+    evidence: seen
+    says: A failed completion does not count as solicited.
+    source: rxe_cq_post, flush_recv_wqe
   - rule: cq.overrun.stops-qp
     outcome: ignored
     cases: cq/*/overrun-by-sends
+    evidence: seen
     says: A send's completion is lost without a trace in its QP.
     source: do_complete (rxe_comp.c)
   - rule: fault.uc.rkey
     outcome: receive-fails
+    evidence: seen
     says: A write with immediate data ends the receive that it took from an SRQ.
     source: rxe_receiver
+  - rule: error.unreliable.enters-sqe
+    outcome: err
+    sometimes: true
+    evidence: seen
+    says: A send fault leads to ERR, which shows if a flushed receive is polled before the send with its wrong status.
+    source: rxe_requester
+  - rule: refusal.errno
+    outcome: other
+    seen: post_send * -> ENOSPC*
+    sometimes: true
+    evidence: seen
+    says: With extended verbs, a full queue, too many entries and too much inline data all get ENOSPC.
+    source: wr_complete, wr_set_sge_list, wr_set_inline_data (rdma-core)
+  - rule: post.bad-wr
+    outcome: missing
+    seen: ["post_send * -> EINVAL, bad_wr unset", "post_recv * -> EINVAL, bad_wr unset"]
+    evidence: seen
+    says: A send before RTS, and a receive in RESET or on a QP with an SRQ, are refused with bad_wr left null.
+    source: rxe_post_send, rxe_post_recv (rdma-core)
+  - rule: post.bad-wr
+    outcome: missing
+    cases: race/*/post-*-against-reset
+    sometimes: true
+    evidence: seen
+    says: A post that a reset overtakes is refused with bad_wr left null.
+    source: rxe_post_send, rxe_post_recv (rdma-core)
 
   - rule: transition.invalid
     cases: transition/*/no-state*
     seen: modify_qp * -> ok
+    evidence: seen
     says: A modify without STATE in its mask is not held against the table.
     source: rxe_qp_from_attr
   - rule: transition.forbidden
     cases: transition/*/no-state*
     seen: modify_qp * -> ok
+    evidence: seen
     says: Without STATE, a mask may have any attribute.
     source: rxe_qp_from_attr
   - rule: flush.recv.posted-late
     seen: poll_cq -> nothing*
+    evidence: seen
     says: The provider posts a receive without entering the kernel, so one posted in ERR is not flushed.
     source: rxe_post_recv (rdma-core)
   - rule: cq.overrun
     cases: cq/*/overrun-by-late-posts
+    evidence: seen
     says: Receives posted in ERR are not flushed, so they overrun nothing.
     source: rxe_post_recv (rdma-core)
   - rule: post.refused.no-completion
     cases: post/*/too-early-in-*
+    evidence: seen
     says: A send posted before RTS is queued before the doorbell refuses it, and runs with the next post.
     source: rxe_post_send (rdma-core and Linux)
   - rule: flush.fault.own-status
     seen: poll_cq -> *WR_FLUSH_ERR*
+    evidence: seen
     says: A send in which the requester finds a fault completes with WR_FLUSH_ERR, since the QP enters ERR first.
     source: rxe_requester, flush_send_wqe
   - rule: ops.recv.processed
     cases: drop/uc/cut-off
     seen: poll_cq -> nothing*
     sometimes: true
+    evidence: seen
     says: The UC message that follows one without a last packet is dropped too.
     source: check_op_seq, do_class_d1e_error
   - rule: unreliable.any-psn
     cases: drop/uc/cut-off-by-reset
     seen: poll_cq -> nothing*
     sometimes: true
+    evidence: seen
     says: After a UC write without a last packet, the messages that follow are dropped.
     source: check_op_seq, do_class_d1e_error
   - rule: sqd.resumes
     seen: poll_cq -> nothing*
+    evidence: seen
     says: SQD -> RTS does not wake the requester, so held sends wait for the next post.
     source: rxe_qp_from_attr
   - rule: fault.rc.send-lkey
     cases: flush/rc/sqd/*-by-local-fault
     seen: poll_cq -> nothing*
+    evidence: seen
     says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
     source: rxe_qp_from_attr
   - rule: fault.unreliable.send-lkey
     cases: flush/*/sqd/*-by-local-fault
     seen: poll_cq -> nothing*
+    evidence: seen
     says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
     source: rxe_qp_from_attr
   - rule: fault.rc.rnr-retries
     cases: sqd/rc/rnr-retry-changed
     seen: query_qp -> RTS after*
+    evidence: seen
     says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
     source: rxe_qp_from_attr
   - rule: event.has-cause
     seen: "* -> *SQ_DRAINED*"
+    evidence: seen
     says: SQD -> SQD starts another drain, and raises SQ_DRAINED again.
     source: rxe_qp_sqd
   - rule: sqd.drains
     cases: [transition/*/sqd-sqd, range/*/sqd-sqd, av/*/sqd-sqd, sqd/*]
     seen: query_qp -> SQD sq_draining
     sometimes: true
+    evidence: seen
     says: SQD -> SQD sets sq_draining again, until the send task has run.
     source: rxe_qp_sqd
   - rule: rc.duplicate
     cases: [psn/rc/duplicate/send, psn/rc/duplicate/rdma-write]
+    evidence: seen
     says: RQ_PSN does not set the PSN that answers a duplicate, so one that comes before any request is never acknowledged.
     source: rxe_qp_from_attr, duplicate_request
   - rule: multicast.delivery
     seen: poll_cq -> nothing*
     sometimes: true
-    says: Only the MAC address joins the group, so whether a datagram comes back to its own host is up to the IP stack.
-    source: rxe_mcast_add, rxe_prepare
+    evidence: seen
+    says: Attaching joins no IP group, so a datagram arrives only if something else on the host has joined it.
+    source: rxe_mcast_add, rxe_send
 
 kernel:
   rxe_init_sq: >-
@@ -175,10 +239,13 @@ kernel:
     both QP numbers.
   rxe_qp_chk_attr: ACCESS_FLAGS on a datagram QP gets EINVAL, even without STATE.
   rxe_qp_from_attr: A responder depth above 128 is rounded to 256 and stored in a byte. A timeout is rounded down to jiffies.
-  rxe_qp_reset: The attributes keep their values.
+  rxe_qp_reset: >-
+    The attributes keep their values. The requester takes its place in the ring before the completer empties it, so a QP
+    that is reset with sends queued later runs blank entries or stalls. That is a bug, and is not listed.
+  send_data_in: A receive from an SRQ is checked against the QP's PD, not the SRQ's. That is a bug, and is not listed.
   rxe_post_recv: For a caller in the kernel, a receive posted in ERR is flushed at once.
   rxe_post_send: For a caller in the kernel, a send refused before RTS is not queued.
-  rxe_requester: Every send fault leads to ERR, never to SQE. No case gets to see that, since the wrong status ends it first.
+  rxe_requester: Every send fault leads to ERR, never to SQE. The wrong status ends most cases before they see that.
   copy_data: A bad lkey gives EINVAL, which the requester records as LOC_QP_OP_ERR and not LOC_PROT_ERR.
   do_complete: Every receive has IBV_WC_GRH, on RC and UC too, and a send with immediate data has IBV_WC_WITH_IMM.
   flush_send_queue: Once the CQ has overrun, the rest of the queue is dropped without completions.
@@ -192,6 +259,13 @@ provider:
   rxe_post_send: Rings the doorbell with a system call. An error from that leaves bad_wr null.
   rxe_post_recv: Refuses a QP in RESET, by the state that libibverbs remembers, and a QP with an SRQ. Both leave bad_wr null.
   rxe_modify_qp: Uses the plain command, which cannot carry RATE_LIMIT.
+  cq_end_poll: >-
+    After ibv_next_poll has found the CQ empty, it skips one more entry, and the CQ then yields blank and old completions.
+    That is a bug, and is not listed.
+  wr_set_sge_list: Takes each entry to be as long as the first. That is a bug, and is not listed.
+  wr_set_inline_data: >-
+    The data is taken for a gather list unless wr_flags has IBV_SEND_INLINE, and the list form leaves the length at 0.
+    Those are bugs, and are not listed.
 
 out_of_scope:
   rxe_bind_mw: Memory windows.

@@ -47,8 +47,8 @@ public final class AgentProcess {
 
     private static final Duration SLICE = Duration.ofMillis(100);
     private static final Duration LAST_WORDS = Duration.ofSeconds(2);
-    private static final Map<Integer, String> SIGNALS = Map.of(
-            4, "SIGILL", 6, "SIGABRT", 7, "SIGBUS", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV", 15, "SIGTERM");
+    private static final Map<Integer, String> SIGNALS =
+            Map.of(4, "SIGILL", 6, "SIGABRT", 7, "SIGBUS", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV", 15, "SIGTERM");
 
     private final BlockingQueue<Optional<String>> lines = new LinkedBlockingQueue<>(1024);
     private final Deque<String> output = new ArrayDeque<>();

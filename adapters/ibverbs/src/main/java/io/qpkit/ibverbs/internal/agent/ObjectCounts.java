@@ -52,6 +52,8 @@ final class ObjectCounts {
     private static List<Integer> count(Connection connection, long context) {
         Connection.Answer answer = connection.ask(Call.COUNT_OBJECTS, context);
         Words words = answer.toWords();
-        return answer.status() == 0 ? KINDS.stream().map(kind -> words.takeInt()).toList() : List.of();
+        return answer.status() == 0
+                ? KINDS.stream().map(kind -> words.takeInt()).toList()
+                : List.of();
     }
 }

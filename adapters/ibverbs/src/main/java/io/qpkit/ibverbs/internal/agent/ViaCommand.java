@@ -105,7 +105,8 @@ public final class ViaCommand implements Launcher {
 
     /** The file is sent only when asked for, since a shell reads ahead. */
     private Optional<String> upload(AgentProcess process, String name, byte[] content, String build) {
-        process.send(String.format(Locale.ROOT, INSTALL, content.length, name, build).getBytes(StandardCharsets.UTF_8));
+        process.send(
+                String.format(Locale.ROOT, INSTALL, content.length, name, build).getBytes(StandardCharsets.UTF_8));
         if (process.await(Set.of("qpkit-send", "qpkit-failed")::contains, limit).equals("qpkit-failed")) {
             return Optional.empty();
         }
@@ -114,6 +115,9 @@ public final class ViaCommand implements Launcher {
     }
 
     private String awaitGreetingOr(AgentProcess process, String other) {
-        return process.await(line -> line.equals(other) || AgentProcess.GREETING.matcher(line).matches(), limit);
+        return process.await(
+                line -> line.equals(other)
+                        || AgentProcess.GREETING.matcher(line).matches(),
+                limit);
     }
 }

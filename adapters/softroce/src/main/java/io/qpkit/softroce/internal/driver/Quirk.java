@@ -72,6 +72,8 @@ public enum Quirk {
     EARLY_SENDS_ARE_TAKEN,
     /** A send before RTS gets EINVAL, yet stays queued. */
     REFUSED_EARLY_SENDS_STAY_QUEUED,
+    /** A post that is refused for the QP's state, or for its SRQ, names no request. */
+    BAD_WR_IS_LEFT_UNSET,
     /** Sends posted in RESET are lost on the way to INIT. */
     INIT_LOSES_SENDS,
     /** A full queue is reported before anything that is wrong with the request. */

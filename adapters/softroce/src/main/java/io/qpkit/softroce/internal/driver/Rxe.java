@@ -36,6 +36,8 @@ final class Rxe {
             .with(Quirk.SQD_STOPS_RETRIES)
             // The provider's rxe_post_send queues the chain, and only then does the kernel's look at the state.
             .with(Quirk.REFUSED_EARLY_SENDS_STAY_QUEUED)
+            // The provider's rxe_post_send and rxe_post_recv
+            .with(Quirk.BAD_WR_IS_LEFT_UNSET)
             // The provider's validate_send_wr
             .with(Quirk.BAD_REQUESTS_FAIL_LATE, Quirk.LONG_ATOMICS_ARE_TAKEN, Quirk.ATOMIC_TARGET_IS_CHECKED_AT_POST)
             // The provider's rxe_post_recv never enters the kernel; flush_recv_queue runs whenever the task does.

@@ -201,8 +201,12 @@ public final class QueuePair {
     private void requireSendingState() throws VerbsException {
         if ((state == QpState.RESET || state == QpState.INIT || state == QpState.RTR)
                 && !driver.has(Quirk.EARLY_SENDS_ARE_TAKEN)) {
-            throw Limits.invalid("a QP in " + state + " takes no sends");
+            throw refusedWhole(Errno.EINVAL, "a QP in " + state + " takes no sends");
         }
+    }
+
+    private VerbsException refusedWhole(Errno errno, String reason) {
+        return new VerbsException(errno, reason, driver.has(Quirk.BAD_WR_IS_LEFT_UNSET) ? -1 : 0);
     }
 
     private boolean flushesSends() {
@@ -242,10 +246,10 @@ public final class QueuePair {
     public void postRecv(List<RecvWr> chain) throws VerbsException {
         boolean unchecked = driver.has(Quirk.RECEIVES_ARE_TAKEN_UNCHECKED);
         if (srq != null) {
-            throw new VerbsException(unchecked ? Errno.ENOMEM : Errno.EINVAL, "the QP takes its receives from an SRQ");
+            throw refusedWhole(unchecked ? Errno.ENOMEM : Errno.EINVAL, "the QP takes its receives from an SRQ");
         }
         if (state == QpState.RESET && !unchecked) {
-            throw Limits.invalid("a QP in RESET takes no receives");
+            throw refusedWhole(Errno.EINVAL, "a QP in RESET takes no receives");
         }
         for (int i = 0; i < chain.size(); i++) {
             inbox.post(chain.get(i), i);

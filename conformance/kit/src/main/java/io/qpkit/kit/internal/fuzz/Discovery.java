@@ -8,10 +8,11 @@ import java.util.Set;
 /**
  * A rule that the fuzzer saw broken, with the smallest scenario that it has for it.
  *
+ * @param name the rule's id, with a number if the rule was broken in another way before
  * @param trial a run of the scenario that failed
  * @param repeated in how many of {@code reruns} further runs it failed again
  */
-public record Discovery(Rule rule, Scenario scenario, Attempt trial, int repeated, int reruns) {
+public record Discovery(String name, Rule rule, Scenario scenario, Attempt trial, int repeated, int reruns) {
     private static final Set<Verb> SET_UP =
             Set.of(Verb.BRING, Verb.CREATE_QP, Verb.CREATE_CQ, Verb.CREATE_SRQ, Verb.REG_MR);
 

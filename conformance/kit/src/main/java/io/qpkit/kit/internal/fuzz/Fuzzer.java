@@ -1,5 +1,6 @@
 package io.qpkit.kit.internal.fuzz;
 
+import io.qpkit.kit.internal.result.Finding;
 import io.qpkit.kit.internal.result.Outcome;
 import io.qpkit.kit.internal.run.HostChecks;
 import io.qpkit.kit.internal.scenario.Scenario;
@@ -18,27 +19,38 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import net.jqwik.api.RandomGenerator;
 import net.jqwik.api.Shrinkable;
 import net.jqwik.api.sessions.JqwikSession;
+import org.jspecify.annotations.Nullable;
 
 /** Runs random scenarios on a device, one for each call of {@link #next}. The same seed gives the same scenarios. */
 public final class Fuzzer {
+    /**
+     * What tells two findings apart. Otherwise a known departure would hide a bug under the same rule, and one report
+     * of the kernel all others.
+     */
+    private record Kind(Rule rule, boolean known, String kernelReport) {}
+
     private static final int RERUNS = 5;
     private static final int RUNS_PER_STEERING = 50;
     private static final int SHORT_ENOUGH = 8;
     private static final int MOST_REDUCTIONS_PER_RULE = 3;
     private static final Duration LONGEST_REDUCTION = Duration.ofSeconds(60);
+    private static final int MOST_TRIES_TO_REDUCE_KNOWN = 30;
 
     private final Attempt.Maker maker;
+    private final Predicate<Finding> isKnown;
     private final long seed;
     private final Scenarios scenarios;
     private final RandomGenerator<List<Long>> choices = generator();
     private final Set<Rule> unreachedRules;
     private final Set<Cell> unreachedCells;
-    private final Map<Rule, Discovery> discoveries = new LinkedHashMap<>();
-    private final Map<Rule, Integer> breaches = new LinkedHashMap<>();
+    private final Map<Kind, Discovery> discoveries = new LinkedHashMap<>();
+    private final Map<Kind, Integer> breaches = new LinkedHashMap<>();
     private final Set<Rule> departures = new LinkedHashSet<>();
     private Steering steering;
     private long runs;
@@ -46,6 +58,12 @@ public final class Fuzzer {
     private long steps;
 
     public Fuzzer(RuleBook rules, DeviceInfo device, Attempt.Maker maker, long seed) {
+        this(rules, device, maker, seed, finding -> false);
+    }
+
+    /** Little time goes into shrinking what {@code isKnown}. */
+    public Fuzzer(RuleBook rules, DeviceInfo device, Attempt.Maker maker, long seed, Predicate<Finding> isKnown) {
+        this.isKnown = isKnown;
         this.maker = maker;
         this.seed = seed;
         this.scenarios = new Scenarios(rules, device);
@@ -69,25 +87,43 @@ public final class Fuzzer {
         steps += trial.stepsTaken();
         trial.rules().forEach(unreachedRules::remove);
         unreachedCells.removeAll(trial.cells());
-        Rule rule = trial.broken();
+        Kind kind = kindOf(trial);
         trial.result().findings().stream()
-                .skip(rule == null ? 0 : 1)
+                .skip(kind == null ? 0 : 1)
                 .forEach(finding -> departures.add(finding.rule()));
-        if (rule == null) {
+        if (kind == null) {
             soundRuns += trial.result().outcome() == Outcome.SKIPPED ? 0 : 1;
             return Optional.empty();
         }
-        int breach = breaches.merge(rule, 1, Integer::sum);
-        Discovery known = discoveries.get(rule);
-        if (known != null && (breach > MOST_REDUCTIONS_PER_RULE || flaws(known) <= SHORT_ENOUGH)) {
+        int breach = breaches.merge(kind, 1, Integer::sum);
+        Discovery earlier = discoveries.get(kind);
+        if (earlier != null && (kind.known() || breach > MOST_REDUCTIONS_PER_RULE || flaws(earlier) <= SHORT_ENOUGH)) {
             return Optional.empty();
         }
-        Discovery found = reduce(rule, chosen, scenario, trial, stop);
-        if (known != null && flaws(known) <= flaws(found)) {
+        Discovery found = reduce(kind, chosen, scenario, trial, stop);
+        if (earlier != null && flaws(earlier) <= flaws(found)) {
             return Optional.empty();
         }
-        discoveries.put(rule, found);
+        discoveries.put(kind, found);
         return Optional.of(found);
+    }
+
+    private @Nullable Kind kindOf(Attempt attempt) {
+        Rule rule = attempt.broken();
+        if (rule == null) {
+            return null;
+        }
+        Finding failure = attempt.result().findings().get(0);
+        return new Kind(
+                rule, isKnown.test(failure), HostChecks.reportIn(failure).orElse(""));
+    }
+
+    private String nameOf(Kind kind) {
+        int index = breaches.keySet().stream()
+                .filter(other -> other.rule().equals(kind.rule()))
+                .toList()
+                .indexOf(kind);
+        return kind.rule().id() + (index == 0 ? "" : "-" + (index + 1));
     }
 
     public long runs() {
@@ -122,7 +158,10 @@ public final class Fuzzer {
 
     /** How many scenarios broke the rule. */
     public int breaches(Rule rule) {
-        return breaches.getOrDefault(rule, 0);
+        return breaches.entrySet().stream()
+                .filter(kind -> kind.getKey().rule().equals(rule))
+                .mapToInt(Map.Entry::getValue)
+                .sum();
     }
 
     /** The {@code should} rules that the device departed from in a listed way. */
@@ -131,38 +170,40 @@ public final class Fuzzer {
     }
 
     private Discovery reduce(
-            Rule rule, Shrinkable<List<Long>> chosen, Scenario scenario, Attempt trial, BooleanSupplier stop)
+            Kind kind, Shrinkable<List<Long>> chosen, Scenario scenario, Attempt trial, BooleanSupplier stop)
             throws DeviceUnavailableException {
         Scenario taken = new Scenario(
-                "Breaks " + rule.id(),
+                "Breaks " + kind.rule().id(),
                 scenario.needs(),
                 scenario.qps(),
                 scenario.steps().subList(0, trial.stepsTaken()));
 
         long endNs = System.nanoTime() + LONGEST_REDUCTION.toNanos();
+        AtomicInteger triesLeft = new AtomicInteger(kind.known() ? MOST_TRIES_TO_REDUCE_KNOWN : Integer.MAX_VALUE);
         Scenario reduced = new Reduction(
                         taken,
-                        candidate -> maker.attempt(candidate, true).broken() == rule,
-                        () -> stop.getAsBoolean() || System.nanoTime() - endNs > 0)
+                        candidate ->
+                                triesLeft.getAndDecrement() > 0 && kind.equals(kindOf(maker.attempt(candidate, true))),
+                        () -> stop.getAsBoolean() || triesLeft.get() <= 0 || System.nanoTime() - endNs > 0)
                 .of(chosen, fewer -> scenarios.expand(fewer, steering));
         Discovery small =
-                rerun(rule, new Scenario(taken.title(), reduced.needs(), reduced.qps(), reduced.steps()), trial, stop);
-        return small.repeated() > 0 || reduced.equals(taken) ? small : rerun(rule, taken, trial, stop);
+                rerun(kind, new Scenario(taken.title(), reduced.needs(), reduced.qps(), reduced.steps()), trial, stop);
+        return small.repeated() > 0 || reduced.equals(taken) ? small : rerun(kind, taken, trial, stop);
     }
 
-    private Discovery rerun(Rule rule, Scenario scenario, Attempt first, BooleanSupplier stop)
+    private Discovery rerun(Kind kind, Scenario scenario, Attempt first, BooleanSupplier stop)
             throws DeviceUnavailableException {
         Attempt shown = first;
         int repeated = 0;
         int reruns = 0;
-        for (; reruns < RERUNS && !stop.getAsBoolean(); reruns++) {
+        for (; reruns < (kind.known() ? 1 : RERUNS) && !stop.getAsBoolean(); reruns++) {
             Attempt trial = maker.attempt(scenario, false);
-            if (trial.broken() == rule) {
+            if (kind.equals(kindOf(trial))) {
                 shown = trial;
                 repeated++;
             }
         }
-        return new Discovery(rule, scenario, shown, repeated, reruns);
+        return new Discovery(nameOf(kind), kind.rule(), scenario, shown, repeated, reruns);
     }
 
     /** jqwik makes a generator only within a session; using it needs none. */
@@ -177,7 +218,6 @@ public final class Fuzzer {
 
     /** The less, the better a report: it repeats, it can be written in C, and it is short. */
     private static long flaws(Discovery discovery) {
-
         return (discovery.repeated() == 0 ? 10_000 : 0)
                 + (discovery.trial().program() == null ? 1000 : 0)
                 + discovery.stepsAfterSetUp();

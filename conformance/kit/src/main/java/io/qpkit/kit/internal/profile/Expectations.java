@@ -69,6 +69,11 @@ public final class Expectations {
                 result.time());
     }
 
+    /** Whether the profile has it in any case at all, as for a scenario that is not the suite's. */
+    public boolean isInProfile(Finding finding) {
+        return profile != null && profile.whyKnown("fuzz", finding).isPresent();
+    }
+
     private Optional<String> whyKnown(String caseId, Finding finding) {
         return Optional.ofNullable(profile)
                 .flatMap(check -> check.whyKnown(caseId, finding))

@@ -97,6 +97,7 @@ public final class Recorder {
                 new Globs(folded(sightings.cases())),
                 signature.call().isEmpty() ? List.of() : List.of(signature.call() + " *"),
                 false,
+                Departure.Evidence.SEEN,
                 "It showed in " + RunReport.cases(sightings.cases().size()) + ".",
                 "a run on " + Printable.of(report.plan().device().name()));
     }

@@ -210,8 +210,8 @@ final class JsonReportReader {
                 finding.at("expected").text(),
                 finding.at("outcome").textOrNull(),
                 finding.at("known").textOrNull(),
- finding.at("log").each(JsonValue::text),
- finding.at("journal").textOrNull());
+                finding.at("log").each(JsonValue::text),
+                finding.at("journal").textOrNull());
     }
 
     private Rule ruleOfFinding(JsonValue finding) {

@@ -22,8 +22,8 @@ public record Finding(
         String expected,
         @Nullable String outcome,
         @Nullable String known,
- List<String> log,
- @Nullable String journal) {
+        List<String> log,
+        @Nullable String journal) {
     public Finding {
         steps = List.copyOf(steps);
         log = List.copyOf(log);
@@ -52,6 +52,7 @@ public record Finding(
 
     /** Whether it fails its case without {@code --strict}. A {@code should} rule that lists its departures tolerates no other. */
     public boolean fails() {
-        return outcome == null && (rule.level() != Level.SHOULD || rule.outcomes().size() > 1);
+        return outcome == null
+                && (rule.level() != Level.SHOULD || rule.outcomes().size() > 1);
     }
 }

@@ -36,7 +36,8 @@ public final class HostChecks {
 
         private List<Finding> without(List<Finding> others) {
             return others.stream()
-                    .filter(other -> failures.stream().noneMatch(own -> own.rule().equals(other.rule())))
+                    .filter(other ->
+                            failures.stream().noneMatch(own -> own.rule().equals(other.rule())))
                     .toList();
         }
 
@@ -55,7 +56,7 @@ public final class HostChecks {
                             .toList(),
                     result.cells(),
                     // A lost host is in both, and here it has its log.
- Seq.concat(failures, without(result.findings())),
+                    Seq.concat(failures, without(result.findings())),
                     result.choices(),
                     null,
                     result.time());
@@ -81,6 +82,11 @@ public final class HostChecks {
         return rules.rules().stream()
                 .filter(rule -> !Set.of(LOG_CLEAN, NO_LEAK).contains(rule.id()))
                 .toList();
+    }
+
+    /** The title of a finding's kernel report, without the numbers that differ from one time to the next. */
+    public static Optional<String> reportIn(Finding finding) {
+        return KernelReports.title(finding.log()).map(title -> title.replaceAll("\\p{XDigit}*\\d\\p{XDigit}*", ""));
     }
 
     /** Unless it finds nothing, the host is left without its devices or with a kernel that should be booted again. */
@@ -138,7 +144,8 @@ public final class HostChecks {
         if (!failures.isEmpty()) {
             failures.set(0, failures.get(0).with(KernelReports.excerpt(linesOf(health)), journal.get()));
         }
-        return new Findings(health.log() == null || loss != null ? List.of() : List.of(rules.rule(LOG_CLEAN)), failures);
+        return new Findings(
+                health.log() == null || loss != null ? List.of() : List.of(rules.rule(LOG_CLEAN)), failures);
     }
 
     private static List<TraceLine> then(List<TraceLine> steps, String call, String result) {

@@ -8,7 +8,8 @@ import io.qpkit.verbs.internal.RemoteCalls;
 import org.jspecify.annotations.Nullable;
 
 /** A device between its opening and its closing, with the memory that its cases use. {@code remote} is for one on a host. */
-record OpenDevice(Device device, DeviceInfo info, Slab slab, @Nullable RemoteCalls remote) {
+record OpenDevice(
+        Device device, DeviceInfo info, Slab slab, @Nullable RemoteCalls remote) {
     static OpenDevice from(DeviceSource source, RunSettings settings) throws DeviceUnavailableException {
         DeviceSource peer = settings.peer();
         Host host = settings.host();

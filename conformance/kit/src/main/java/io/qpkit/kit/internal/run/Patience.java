@@ -21,7 +21,8 @@ public record Patience(Duration deadline, Duration settle, Duration quiet, Durat
 
     /** For a device that is so many times slower. */
     public Patience stretched(double factor) {
-        return new Patience(deadline, settle, quiet, Duration.ofNanos((long) (hang.toNanos() * factor)), scale * factor);
+        return new Patience(
+                deadline, settle, quiet, Duration.ofNanos((long) (hang.toNanos() * factor)), scale * factor);
     }
 
     public Patience withDeadline(Duration value) {

@@ -63,13 +63,13 @@ final class Performance {
                 new Referee(laws, open.info(), registry, transcript),
                 registry,
                 new Placement(open.device(), scenario),
- open.remote());
+                open.remote());
         this.queues = new Queues(rig, scenario);
         this.addresses = new Addresses(rig);
         this.buffers = new Buffers(rig, open.slab());
         this.modifies = new Modifies(rig, queues, addresses);
         this.posts = new Posts(rig, scenario, queues, modifies, buffers, addresses);
-        this.watch = new Watch(rig, buffers, patience);
+        this.watch = new Watch(rig, buffers, patience, posts::requests);
         this.race = new Race(rig, this::take);
         open.slab().rewind();
         if (open.remote() != null) {
@@ -123,7 +123,7 @@ final class Performance {
             take(step);
         }
         transcript.enterStep(stepsTaken + 1);
-        watch.everything(posts.any());
+        watch.everything(posts.requests() > 0);
         rig.referee().conclude();
     }
 

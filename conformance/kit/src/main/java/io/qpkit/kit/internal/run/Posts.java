@@ -26,7 +26,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -46,7 +45,7 @@ final class Posts {
     private final Addresses addresses;
     private final Set<Long> statedWrIds;
     private long lastWrId;
-    private boolean any;
+    private int requests;
 
     Posts(Rig rig, Scenario scenario, Queues queues, Modifies modifies, Buffers buffers, Addresses addresses) {
         this.rig = rig;
@@ -61,8 +60,9 @@ final class Posts {
                 .collect(Collectors.toSet());
     }
 
-    boolean any() {
-        return any;
+    /** How many have been offered to the device. */
+    int requests() {
+        return requests;
     }
 
     void send(Step step) {
@@ -76,10 +76,13 @@ final class Posts {
                 chain.add(sendWr(from, request, wrId(request, round), granted));
             }
             long atNs = rig.device().nowNs();
-            post(
-                    new Call("post_send", from.name(), () -> text(chain, step, CallText::send)),
-                    () -> rig.device().postSend(from.qp(), chain),
-                    answer -> new Observation.SendsPosted(from.qp(), chain, answer.errno(), answer.badWr(), atNs));
+            requests += chain.size();
+            rig.referee()
+                    .tell(
+                            new Call("post_send", from.name(), () -> text(chain, step, CallText::send)),
+                            () -> rig.device().postSend(from.qp(), chain),
+                            answer -> new Observation.SendsPosted(
+                                    from.qp(), chain, answer.errno(), answer.badWr(), atNs));
         }
     }
 
@@ -108,22 +111,19 @@ final class Posts {
             for (Step request : step.requests()) {
                 chain.add(new RecvWr(wrId(request, round), sgList(pd, request, RECEIVE_BYTES, granted)));
             }
-            post(
-                    new Call(step.verb().key(), step.subject(), () -> text(chain, step, CallText::receive)),
-                    () -> {
-                        if (queue instanceof Srq srq) {
-                            rig.device().postSrqRecv(srq, chain);
-                        } else {
-                            rig.device().postRecv((Qp) queue, chain);
-                        }
-                    },
-                    answer -> new Observation.RecvsPosted(queue, chain, answer.errno(), answer.badWr()));
+            requests += chain.size();
+            rig.referee()
+                    .tell(
+                            new Call(step.verb().key(), step.subject(), () -> text(chain, step, CallText::receive)),
+                            () -> {
+                                if (queue instanceof Srq srq) {
+                                    rig.device().postSrqRecv(srq, chain);
+                                } else {
+                                    rig.device().postRecv((Qp) queue, chain);
+                                }
+                            },
+                            answer -> new Observation.RecvsPosted(queue, chain, answer.errno(), answer.badWr()));
         }
-    }
-
-    private void post(Call call, Referee.Command command, Function<Referee.Answer<String>, Observation> observe) {
-        any = true;
-        rig.referee().tell(call, command, observe);
     }
 
     private SendWr sendWr(Endpoint from, Step request, long wrId, ToIntFunction<Size.Base> granted) {

@@ -42,7 +42,8 @@ final class Race {
                 .map(lane -> rig.referee().defer(() -> lane(lane)))
                 .toList();
         List<RemoteCalls.Lane<Referee.Seen>> threads = lanes.stream()
-                .map(lane -> new RemoteCalls.Lane<>(Seq.map(lane, Referee.Deferred::call), stagger.nextInt(MOST_STAGGER)))
+                .map(lane ->
+                        new RemoteCalls.Lane<>(Seq.map(lane, Referee.Deferred::call), stagger.nextInt(MOST_STAGGER)))
                 .toList();
         RemoteCalls remote = rig.remote();
         Call call = new Call(
@@ -54,7 +55,10 @@ final class Race {
                                 : lane.get(0).text().name() + " "
                                         + lane.get(0).text().subject())
                         .collect(Collectors.joining(" against ")));
-        rig.referee().recordRace(call, rig.referee().demand(call, () -> remote == null ? inParallel(threads) : remote.race(threads)));
+        rig.referee()
+                .recordRace(
+                        call,
+                        rig.referee().demand(call, () -> remote == null ? inParallel(threads) : remote.race(threads)));
     }
 
     /** A lane that has no processor yet comes sooner if this one gives way. */

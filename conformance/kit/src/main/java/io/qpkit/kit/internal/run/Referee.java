@@ -73,7 +73,7 @@ final class Referee {
     private final List<Finding> warnings = new ArrayList<>();
     private final Map<Integer, Observation> certainInstead = new HashMap<>();
     private Model model;
-    private boolean violated;
+    private @Nullable Rule violated;
     private @Nullable List<Deferred> deferred;
     private @Nullable Culprit culprit;
 
@@ -203,7 +203,7 @@ final class Referee {
             model = accepted.next();
             note(accepted.notes());
         } else if (verdict instanceof Verdict.Violated violation) {
-            violated = true;
+            violated = violation.rule();
             culprit = violation.culprit();
             throw failure(violation.rule(), violation.expected());
         } else if (verdict instanceof Verdict.Undecided undecided) {
@@ -242,17 +242,18 @@ final class Referee {
         certainInstead.put(observations.size(), certain);
     }
 
-    /** Whether the violation would be none if the device had only needed more time than a short wait gave it. */
+    /** Whether the violation would be none, or another, if the device had only needed more time than a short wait gave it. */
     boolean blamesHaste() {
         Model patient = start;
         for (int at = 0; at < observations.size() && !certainInstead.isEmpty(); at++) {
             Verdict verdict = patient.judge(certainInstead.getOrDefault(at, observations.get(at)));
             if (!(verdict instanceof Verdict.Accepted accepted)) {
-                return verdict instanceof Verdict.Undecided;
+                return !(verdict instanceof Verdict.Violated still)
+                        || (violated != null && !still.rule().equals(violated));
             }
             patient = accepted.next();
         }
-        return !certainInstead.isEmpty() && violated;
+        return !certainInstead.isEmpty() && violated != null;
     }
 
     Score score() {

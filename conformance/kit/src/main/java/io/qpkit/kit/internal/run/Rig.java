@@ -16,7 +16,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the parts of a running case share. */
-record Rig(Device device, DeviceInfo info, RuleBook rules, Referee referee, Registry registry, Placement placement, @Nullable RemoteCalls remote) {
+record Rig(
+        Device device,
+        DeviceInfo info,
+        RuleBook rules,
+        Referee referee,
+        Registry registry,
+        Placement placement,
+        @Nullable RemoteCalls remote) {
     void need(Feature feature) {
         if (!info.has(feature)) {
             throw CaseStopped.skip(info.lackOf(feature));

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param host where the devices are, if not in this process; the runner closes it
  */
 public record RunSettings(
-        boolean strict, Patience patience, @Nullable DeviceSource peer, @Nullable Host host) {
+        boolean strict,
+        Patience patience,
+        @Nullable DeviceSource peer,
+        @Nullable Host host) {
     public static RunSettings standard() {
         return new RunSettings(false, Patience.STANDARD, null, null);
     }

@@ -112,7 +112,11 @@ public final class Runner implements AutoCloseable {
                 .addedTo(score.result(
                         subject, ending.stop(), settings.strict(), Duration.ofNanos(System.nanoTime() - startNs)));
         return new Trial(
-                result, ending.stepsTaken(), Seq.map(score.notes(), Note::rule), score.cells(), checked.findings().failures().isEmpty() ? ending.evidence() : null);
+                result,
+                ending.stepsTaken(),
+                Seq.map(score.notes(), Note::rule),
+                score.cells(),
+                checked.findings().failures().isEmpty() ? ending.evidence() : null);
     }
 
     /** The calls that a scenario comes to, for a device that is trusted not to hang. */

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 import java.util.function.LongFunction;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Watch {
     private static final int BATCH = 16;
-    private static final int MOST_NEWS = 100_000;
+    private static final int MOST_EVENTS = 100_000;
+    private static final int SPARE_BATCHES = 100;
     private static final Call CLOCK = Call.of("wait", "");
     private static final Call EVENTS = Call.of("get_events", "");
 
@@ -59,9 +61,12 @@ final class Watch {
     private final Referee referee;
     private final Buffers buffers;
     private final Patience patience;
+    private final IntSupplier requestsPosted;
     private int taken;
+    private int batches;
 
-    Watch(Rig rig, Buffers buffers, Patience patience) {
+    Watch(Rig rig, Buffers buffers, Patience patience, IntSupplier requestsPosted) {
+        this.requestsPosted = requestsPosted;
         this.rig = rig;
         this.referee = rig.referee();
         this.buffers = buffers;
@@ -256,7 +261,10 @@ final class Watch {
     }
 
     private void takeBatch(Call call, Cq cq, List<Completion> batch, long atNs) {
-        count(call);
+        // The model takes anything from a CQ that has overrun, so one that never runs dry would be polled for ever.
+        if (++batches > requestsPosted.getAsInt() + SPARE_BATCHES) {
+            throw referee.unanswered(call, "more completions than requests were posted, and no end");
+        }
         Observation polled = new Observation.Polled(cq, batch, null, false, atNs);
         Verdict verdict = referee.model().judge(polled);
         List<Completion> all = new ArrayList<>(batch);
@@ -275,7 +283,7 @@ final class Watch {
     private boolean takeEvent() {
         Optional<AsyncEvent> event = referee.demand(EVENTS, rig.device()::pollAsyncEvent);
         event.ifPresent(one -> {
-            count(EVENTS);
+            countEvent();
             String text = one.type() + " of " + rig.registry().of(one.element());
             referee.record(
                     Call.of("get_async_event", ""),
@@ -284,7 +292,7 @@ final class Watch {
         });
         Optional<Cq> notified = referee.demand(EVENTS, rig.device()::pollCqEvent);
         notified.ifPresent(cq -> {
-            count(EVENTS);
+            countEvent();
             String text = rig.registry().of(cq);
             referee.record(
                     Call.of("get_cq_event", ""),
@@ -329,9 +337,9 @@ final class Watch {
     }
 
     /** Some repeats are legal, so a device that never runs dry would otherwise be watched for ever. */
-    private void count(Call call) {
-        if (++taken > MOST_NEWS) {
-            throw referee.unanswered(call, "more than " + MOST_NEWS + " results, and no end");
+    private void countEvent() {
+        if (++taken > MOST_EVENTS) {
+            throw referee.unanswered(EVENTS, "more than " + MOST_EVENTS + " results, and no end");
         }
     }
 
@@ -339,7 +347,7 @@ final class Watch {
     void discardEvents() {
         while (referee.demand(EVENTS, rig.device()::pollAsyncEvent).isPresent()
                 || referee.demand(EVENTS, rig.device()::pollCqEvent).isPresent()) {
-            count(EVENTS);
+            countEvent();
         }
     }
 
@@ -364,7 +372,8 @@ final class Watch {
             }
             RemoteCalls remote = rig.remote();
             referee.attempt(
-                    CLOCK, remote == null ? () -> rig.device().await(startNs + ns) : () -> there.accept(remote, leftNs));
+                    CLOCK,
+                    remote == null ? () -> rig.device().await(startNs + ns) : () -> there.accept(remote, leftNs));
             return true;
         }
     }

@@ -65,7 +65,8 @@ class AwkwardTest {
     void someDeviceTakesEachOutcomeOfEachMayRule() throws DeviceUnavailableException {
         List<DeviceSource> devices = new ArrayList<>();
         Awkward.all().forEach(device -> devices.add(device::open));
-        Profiles.NAMES.forEach(driver -> devices.add(() -> new SoftRoce().open("soft:" + driver, DeviceOptions.NONE)));
+        Profiles.IMITATED.forEach(
+                driver -> devices.add(() -> new SoftRoce().open("soft:" + driver, DeviceOptions.NONE)));
         Set<String> untaken = RULES.rules().stream()
                 .filter(rule -> rule.level() == Level.MAY)
                 .flatMap(rule -> rule.outcomes().stream().map(outcome -> rule.id() + " " + outcome.name()))

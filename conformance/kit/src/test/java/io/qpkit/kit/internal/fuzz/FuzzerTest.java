@@ -3,6 +3,7 @@ package io.qpkit.kit.internal.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qpkit.kit.internal.inject.Injection;
+import io.qpkit.kit.internal.result.Finding;
 import io.qpkit.kit.internal.result.Outcome;
 import io.qpkit.kit.internal.run.DeviceSource;
 import io.qpkit.kit.internal.run.RunSettings;
@@ -16,6 +17,7 @@ import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.util.Iterator;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,6 +82,25 @@ class FuzzerTest {
                 .doesNotHaveDuplicates()
                 .contains("modify.refused.unchanged", "flush.send.posted-late");
         assertThat(fuzzer.breaches(RULES.rule("flush.send.posted-late"))).isGreaterThan(1);
+    }
+
+    @Test
+    void aKnownDepartureDoesNotHideAnotherBreachOfItsRule() throws DeviceUnavailableException {
+        try (Runner runner = open(() -> Injection.named("half-applied-modify").wrap(SoftRoce.inMemory()))) {
+            Predicate<Finding> known =
+                    finding -> finding.lastStep().orElseThrow().number() % 2 == 0;
+            Fuzzer fuzzer = new Fuzzer(RULES, runner.device(), Attempt.by(runner, null), 1, known);
+            while (fuzzer.runs() < 100
+                    && fuzzer.discoveries().stream()
+                            .noneMatch(found -> found.name().equals("modify.refused.unchanged-2"))) {
+                fuzzer.next(fuzzer.runs(), () -> false);
+            }
+            assertThat(fuzzer.discoveries())
+                    .filteredOn(found -> found.name().matches("modify.refused.unchanged(-2)?"))
+                    .extracting(found ->
+                            known.test(found.trial().result().findings().get(0)))
+                    .containsExactlyInAnyOrder(true, false);
+        }
     }
 
     static Runner open(DeviceSource device) throws DeviceUnavailableException {

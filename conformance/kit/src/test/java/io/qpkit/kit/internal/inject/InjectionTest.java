@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.qpkit.kit.internal.result.CaseResult;
 import io.qpkit.kit.internal.result.Outcome;
+import io.qpkit.kit.internal.run.HostChecks;
 import io.qpkit.kit.internal.run.RunSettings;
 import io.qpkit.kit.internal.run.Runner;
 import io.qpkit.kit.internal.scenario.Case;
@@ -65,7 +66,7 @@ class InjectionTest {
                 .map(id -> family(RULES.rule(id)))
                 .collect(Collectors.toSet());
 
-        assertThat(RULES.rules())
+        assertThat(HostChecks.rulesOfVerbs(RULES))
                 .filteredOn(rule -> rule.level() == Level.MUST)
                 .allSatisfy(rule -> assertThat(broken).contains(family(rule)));
     }

@@ -43,7 +43,7 @@ class DriversTest {
     private static final Map<String, RunReport> RUNS = new HashMap<>();
 
     static List<String> drivers() {
-        return Boolean.getBoolean("qpkit.wholeSuite") ? Profiles.NAMES : List.of("rxe-6.12", "hfi1", "mlx5");
+        return Boolean.getBoolean("qpkit.wholeSuite") ? Profiles.IMITATED : List.of("rxe-6.12", "hfi1", "mlx5");
     }
 
     private static Profile profile(String driver) {

@@ -39,7 +39,9 @@ class JsonReportTest {
     private static RunReport withEverything() {
         RunReport mixed = SampleRuns.mixed(false, Ending.INTERRUPTED);
         RunPlan plan = mixed.plan();
-        Finding known = new Finding(SampleRuns.SHOULD, List.of(), "EINVAL", "accepted", "it never checks");
+        Finding known = new Finding(SampleRuns.SHOULD, List.of(), "EINVAL", "accepted")
+                .knownAs("it never checks")
+                .with(List.of("a line"), "a journal");
         List<CaseResult> results = new ArrayList<>(mixed.results().subList(0, 4));
         results.add(new CaseResult(
                 "k", "", Outcome.KNOWN, List.of(), Set.of(), List.of(known), List.of(), null, Duration.ZERO));

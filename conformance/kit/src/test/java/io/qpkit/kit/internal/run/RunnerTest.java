@@ -11,6 +11,7 @@ import io.qpkit.kit.internal.scenario.Case;
 import io.qpkit.kit.internal.scenario.ScenarioFile;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.softroce.SoftRoce;
+import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceOptions;
@@ -19,6 +20,7 @@ import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.SendWr;
 import io.qpkit.verbs.VerbsException;
+import io.qpkit.verbs.WcStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class RunnerTest {
@@ -55,6 +58,27 @@ class RunnerTest {
                         new TraceLine(3, "post_send", "a", "SEND wr_id=7 unsignaled", "ok"),
                         new TraceLine(4, "modify_qp", "a", "RTS -> ERR", "ok"),
                         new TraceLine(5, "poll_cq", "a.send", "", "nothing within 2 s"));
+    }
+
+    @Test
+    void anOverrunCqThatNeverRunsDryIsNotPolledForLong() throws Exception {
+        AtomicInteger polls = new AtomicInteger();
+        DeviceSource endless = with("pollCq", (engine, arguments) -> {
+            polls.incrementAndGet();
+            return List.of(Completion.failed(1, WcStatus.WR_FLUSH_ERR, 2));
+        });
+        CaseResult result = run(endless, RunSettings.standard(), "RC", """
+                - create_cq: {cq: small, cqe: 1}
+                - create_qp: {qp: c, type: UD, recv_cq: small}
+                - bring: {qp: c, to: INIT}
+                - post_recv: {qp: c, count: 4}
+                - modify: {qp: c, to: ERR}
+                - events
+                - poll: small
+                """);
+
+        assertThat(result.findings().get(0).lastStep().orElseThrow().result()).endsWith("and no end");
+        assertThat(polls).hasValueLessThan(200);
     }
 
     @Test

@@ -119,7 +119,7 @@ class MutantKiller {
         List<Rig> rigs = new ArrayList<>();
         rigs.add(new Rig(
                 "soft", named("soft"), SETTINGS, true, matching(NEAR_DUPLICATES).negate()));
-        for (String driver : Profiles.NAMES) {
+        for (String driver : Profiles.IMITATED) {
             rigs.add(new Rig(
                     "soft:" + driver,
                     named("soft:" + driver),

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qpkit.kit.internal.result.CaseResult;
 import io.qpkit.kit.internal.result.Outcome;
+import io.qpkit.kit.internal.run.HostChecks;
 import io.qpkit.kit.internal.run.RunSettings;
 import io.qpkit.kit.internal.run.Runner;
 import io.qpkit.kit.internal.scenario.Case;
@@ -63,6 +64,6 @@ class SuiteTest {
                         .as(result.id() + " " + result.findings())
                         .matches("the device has no (SMI|RAW_PACKET|XRC_INI|XRC_TGT) QPs"));
         assertThat(results.stream().flatMap(result -> result.rules().stream()).collect(Collectors.toSet()))
-                .containsAll(RULES.rules());
+                .containsAll(HostChecks.rulesOfVerbs(RULES));
     }
 }

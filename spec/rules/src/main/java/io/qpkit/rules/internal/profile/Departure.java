@@ -18,8 +18,15 @@ public record Departure(
         @Nullable Globs cases,
         List<String> seen,
         boolean sometimes,
+        Evidence evidence,
         String says,
         String source) {
+    /** Whether it has shown in a run on the driver, or was only read from its source. */
+    public enum Evidence {
+        SEEN,
+        READ
+    }
+
     public boolean isExpectedIn(String caseId) {
         return cases == null || cases.take(caseId);
     }

@@ -64,17 +64,18 @@ final class ProfileReader {
             limits.put(limit.key().as(Names.of("limit", Limit.class)), (int)
                     limit.value().number(Integer.MIN_VALUE, Integer.MAX_VALUE));
         }
+        Profile.Basis basis = root.get("basis").as(Names.of("basis", Profile.Basis.class));
         return new Profile(
                 root.get("name").text(),
                 stated(root, "title").map(Node::text).orElse(""),
-                root.get("basis").as(Names.of("basis", Profile.Basis.class)),
+                basis,
                 root.get("origin").text(),
                 stated(root, "applies_to").map(ProfileReader::target).orElse(new Profile.Target(List.of(), null, null)),
                 capabilities(root),
                 limits,
                 choices(root),
                 stated(root, "departures").map(Node::items).orElse(List.of()).stream()
-                        .map(this::departure)
+                        .map(node -> departure(node, basis))
                         .toList(),
                 yaml);
     }
@@ -134,8 +135,8 @@ final class ProfileReader {
                 Names.byName(rule.outcomes().stream().map(Rule.Outcome::name).toList(), name -> name));
     }
 
-    private Departure departure(Node node) {
-        node.allowKeys("rule", "outcome", "cases", "seen", "sometimes", "says", "source");
+    private Departure departure(Node node, Profile.Basis basis) {
+        node.allowKeys("rule", "outcome", "cases", "seen", "sometimes", "evidence", "says", "source");
         Rule rule = node.get("rule").as(rules);
         String outcome =
                 node.find("outcome").map(named -> tolerated(rule, named)).orElse(null);
@@ -154,6 +155,9 @@ final class ProfileReader {
                 cases.isEmpty() ? null : new Globs(cases),
                 seen,
                 node.find("sometimes").map(Node::flag).orElse(false),
+                stated(node, "evidence")
+                        .map(word -> word.as(Names.of("evidence", Departure.Evidence.class)))
+                        .orElse(basis == Profile.Basis.RUN ? Departure.Evidence.SEEN : Departure.Evidence.READ),
                 node.get("says").text(),
                 node.get("source").text());
     }

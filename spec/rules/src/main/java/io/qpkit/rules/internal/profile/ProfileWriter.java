@@ -60,6 +60,7 @@ public final class ProfileWriter {
             node.put("outcome", departure.outcome());
         }
         node.put("says", departure.says()).put("source", departure.source());
+        node.put("evidence", departure.evidence().name().toLowerCase(Locale.ROOT));
         if (departure.sometimes()) {
             node.put("sometimes", true);
         }

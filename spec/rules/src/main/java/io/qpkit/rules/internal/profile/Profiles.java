@@ -18,7 +18,11 @@ import java.util.Optional;
 /** Finds profiles: those that qpkit ships, and files. */
 public final class Profiles {
     public static final List<String> NAMES =
-            List.of("rxe", "rxe-6.12", "rdmavt", "qib", "ipath", "hfi1", "mlx4", "mlx5");
+            List.of("rxe", "rxe-6.1", "rxe-6.12", "rdmavt", "qib", "ipath", "hfi1", "mlx4", "mlx5");
+
+    /** Those for which the engine has a {@code soft:NAME}. The other is tested against its kernel. */
+    public static final List<String> IMITATED =
+            NAMES.stream().filter(name -> !name.equals("rxe-6.1")).toList();
 
     private static final Names<String> SHIPPED = Names.of("profile", Names.byName(NAMES, name -> name));
 

@@ -36,9 +36,15 @@ class ProfilesTest {
     private final Profiles profiles = new Profiles(RuleBook.standard());
 
     @Test
-    void eachShippedProfileHasItsNameAndSaysThatItWasReadFromSource() {
+    void eachShippedProfileHasItsNameAndOnlyThoseThatWereRunSaySo() {
         assertThat(profiles.shipped()).extracting(Profile::name).isEqualTo(Profiles.NAMES);
-        assertThat(profiles.shipped()).extracting(Profile::basis).containsOnly(Profile.Basis.SOURCE);
+        assertThat(profiles.shipped())
+                .filteredOn(profile -> profile.basis() == Profile.Basis.RUN)
+                .allSatisfy(profile -> assertThat(profile.yaml().split("evidence: (seen|read)", -1))
+                        .as("each departure states its evidence")
+                        .hasSize(profile.departures().size() + 1))
+                .extracting(Profile::name)
+                .containsExactly("rxe-6.1", "rxe-6.12");
     }
 
     @ParameterizedTest
@@ -57,6 +63,7 @@ class ProfilesTest {
             lacks: [SQD]         | lacks: [SQD           | 8  | malformed YAML
             to: 6.1              | to: 5.9               | 5  | runs backwards
             to: 6.1              | to: latest            | 5  | expected a release
+            outcome: accepted    | outcome: accepted, evidence: heard | 12 | unknown evidence 'heard'
             departures:          | deprtures:            | 11 | did you mean departures?
             """)
     void aBrokenProfileIsRefusedWithFileLineAndCause(String sound, String broken, int line, String cause) {
@@ -89,7 +96,8 @@ class ProfilesTest {
         "rxe, 6.12.9-amd64, rxe-6.12",
         "rxe, 7.0, rxe-6.12",
         "rxe, 6.8.0, rxe",
-        "rxe, 5.15.0, rxe",
+        "rxe, 6.1.0-59-amd64, rxe-6.1",
+        "rxe, 5.15.0, rxe-6.1",
         "hfi1, 6.1, rdmavt",
         "hfi1, 4.4.0, hfi1",
         "mlx4, 6.1, mlx4",

@@ -1,0 +1,107 @@
+package io.qpkit.vm.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class KernelsTest {
+    private static final String CONFIG = """
+            CONFIG_BLK_DEV_INITRD=y
+            CONFIG_DEVTMPFS=y
+            CONFIG_SERIAL_8250_CONSOLE=y
+            CONFIG_IP_MULTICAST=y
+            CONFIG_VIRTIO_PCI=y
+            CONFIG_VIRTIO_CONSOLE=y
+            CONFIG_VETH=y
+            CONFIG_INFINIBAND_USER_ACCESS=m
+            CONFIG_RDMA_RXE=m
+            """;
+
+    private static final String LISTING = """
+            linux-image-6.1.0-9-amd64
+            linux-image-6.1.0-59-amd64
+            linux-image-6.1.0-60-cloud-amd64
+            linux-image-6.1.0-61-amd64-dbg
+            linux-image-6.12.122+deb12-amd64
+            linux-image-6.12.95+deb12-amd64
+            linux-image-6.12.130+deb12-rt-amd64
+            """;
+
+    @TempDir
+    Path folder;
+
+    private Path tree;
+
+    @BeforeEach
+    void buildAKernel() throws IOException {
+        tree = folder.resolve("my linux");
+        write("arch/x86/boot/bzImage", "image");
+        write(".config", CONFIG);
+        write("drivers/rdma_rxe.ko", "\0depends=ib_core,udp-tunnel,ib_uverbs\0");
+        write("drivers/ib_uverbs.ko", "\0depends=ib_core\0");
+        write("drivers/ib_core.ko", "\0depends=\0");
+        write("net/udp-tunnel.ko", "\0depends=\0");
+        write("drivers/veth.ko", "left from an earlier build");
+        write("debian/lib/modules/ib_core.ko", "\0depends=stale\0");
+    }
+
+    private void write(String file, String content) throws IOException {
+        Files.createDirectories(tree.resolve(file).getParent());
+        Files.writeString(tree.resolve(file), content);
+    }
+
+    private Kernel find(Object choice) throws Exception {
+        return new Kernels(Files.createTempDirectory(folder, "scratch"), folder.resolve("cache"), notice -> {})
+                .find(choice.toString());
+    }
+
+    @Test
+    void aBuildTreeGivesItsImageAndEachModuleAfterThoseThatItNeeds() throws Exception {
+        Kernel kernel = find(tree);
+        assertThat(kernel.image()).hasContent("image");
+        assertThat(kernel.modules().toFile().list())
+                .containsExactlyInAnyOrder("00-ib_core.ko", "01-ib_uverbs.ko", "02-udp_tunnel.ko", "03-rdma_rxe.ko");
+    }
+
+    @Test
+    void optionsThatAreOffAreNamed() throws Exception {
+        write(
+                ".config",
+                CONFIG.replace("CONFIG_VETH=y", "# CONFIG_VETH is not set").replace("RXE", "SIW"));
+        assertThatThrownBy(() -> find(tree)).hasMessageEndingWith("is built without CONFIG_VETH, CONFIG_RDMA_RXE");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"drivers/rdma_rxe.ko, lacks the module rdma_rxe", "arch/x86/boot/bzImage, has no kernel image"})
+    void aFileThatWasNotBuiltIsNamed(String file, String message) throws Exception {
+        Files.delete(tree.resolve(file));
+        assertThatThrownBy(() -> find(tree)).hasMessageContaining(message);
+    }
+
+    @Test
+    void aBareImageIsRefusedWithWhatToGiveInstead() {
+        assertThatThrownBy(() -> find(tree.resolve("arch/x86/boot/bzImage"))).hasMessageContaining("a build tree");
+    }
+
+    @Test
+    void aSeriesThatIsCachedIsNotFetched() throws Exception {
+        Path image = Files.createFile(
+                Files.createDirectories(folder.resolve("cache/9.9")).resolve("vmlinuz"));
+        assertThat(find("9.9").image()).isEqualTo(image);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"6.1, linux-image-6.1.0-59-amd64", "6.12, linux-image-6.12.122+deb12-amd64", "6.2,"})
+    void aSeriesMeansItsNewestPlainKernel(String series, String name) {
+        assertThat(Kernels.newest(LISTING, series)).isEqualTo(Optional.ofNullable(name));
+    }
+}

@@ -1,0 +1,167 @@
+package io.qpkit.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.qpkit.rules.internal.profile.Globs;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Real kernels under QEMU. Only {@code ./check --kernel} runs these. */
+@EnabledIfSystemProperty(named = "qpkit.kernel", matches = "true")
+class VirtualMachineTest {
+    private static final Path FINDINGS = Path.of("../../docs/findings");
+
+    @TempDir
+    Path folder;
+
+    private Path guest;
+
+    @BeforeEach
+    void makeAFolderForTheGuest() throws IOException {
+        guest = Files.createDirectory(folder.resolve("guest"));
+    }
+
+    private Child start(Object... args) throws IOException {
+        Object[] common = {"--device", "vm:rxe", "--guest-files", guest, "--out", folder};
+        return Child.start(
+                folder,
+                Map.of(),
+                Child.OWN_GROUP,
+                Stream.concat(Stream.of(args), Stream.of(common)).toArray());
+    }
+
+    private void compile(Path source, Path program, String... flags) throws Exception {
+        List<String> command = new ArrayList<>(List.of("cc", "-Wall", "-Werror", source.toString(), "-o" + program));
+        command.addAll(List.of(flags));
+        assertThat(new ProcessBuilder(command).inheritIO().start().waitFor()).isZero();
+    }
+
+    /** Has the agent's calls of libibverbs go to these functions. */
+    private void interpose(String functions) throws Exception {
+        Path source = Files.writeString(
+                folder.resolve("shim.c"), "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n" + functions);
+        compile(source, guest.resolve("shim.so"), "-shared", "-fPIC");
+        Files.writeString(Files.createDirectory(guest.resolve("etc")).resolve("ld.so.preload"), "/shim.so\n");
+    }
+
+    /** Runs the shell command in the guest in the second of three cases. */
+    private Invocation inMidRun(String command) throws Exception {
+        interpose("void *ibv_create_ah(void) { if (!system(\"" + command + "\")) pause(); return NULL; }");
+        Path second = Files.writeString(folder.resolve("second.yaml"), """
+                version: 1
+                qps: {a: UD, b: UD}
+                steps:
+                  - bring: {qp: a, to: RTS}
+                  - post_send: {qp: a}
+                """);
+        Invocation result = start("replay", Scenarios.receive(folder, 1), second, Scenarios.receive(folder, 3))
+                .end();
+        assertThat(Report.in(folder).outcomes()).as(result.out()).containsExactly("passed", "failed", "passed");
+        return result;
+    }
+
+    @ParameterizedTest
+    @CsvSource({"6.1, plain", "6.12, extended"})
+    void theSuiteFailsOnlyInCasesThatTheFindingsName(String kernel, String verbs) throws Exception {
+        Child child = start("run", "--kernel", kernel, "--verbs", verbs);
+        assertThat(child.process().waitFor(20, TimeUnit.MINUTES)).isTrue();
+        assertThat(child.end().outputOf(1)).contains("gets profile rxe-" + kernel);
+        Report report = Report.in(folder);
+        String findings = Files.readString(FINDINGS.resolveSibling("findings.md"));
+        Globs named = new Globs(Pattern.compile("`([a-z]+/[a-z*][^`]*)`")
+                .matcher(findings)
+                .results()
+                .map(match -> match.group(1))
+                .toList());
+        assertThat(report.ending()).isEqualTo("complete");
+        assertThat(report.root().at("/summary/passed").asInt()).isGreaterThan(4000);
+        assertThat(report.cases().values())
+                .filteredOn(each -> each.get("outcome").asText().equals("failed"))
+                .allSatisfy(each -> assertThat(named.take(each.get("id").asText()))
+                        .as("%s", each)
+                        .isTrue());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"6.1", "6.12"})
+    void eachReproducerFailsOnTheKernelsThatItNamesAndOnNoOther(String kernel) throws Exception {
+        List<String> expected = new ArrayList<>();
+        try (DirectoryStream<Path> sources = Files.newDirectoryStream(FINDINGS, "*.c")) {
+            for (Path source : sources) {
+                String name = source.getFileName().toString().replace(".c", ".test");
+                compile(source, guest.resolve(name), "-libverbs");
+                boolean fails = Pattern.compile("Fails on:.* " + Pattern.quote(kernel) + "\\b")
+                        .matcher(Files.readString(source))
+                        .find();
+                expected.add("guest: /" + name + " " + (fails ? 1 : 0));
+            }
+        }
+        Files.writeString(guest.resolve("setup"), "for each in /*.test; do $each rxe; echo $each $?; done\n");
+        assertThat(start("replay", Scenarios.receive(folder, 1), "--kernel", kernel)
+                        .end()
+                        .err())
+                .contains(expected);
+    }
+
+    @Test
+    void aPanicFailsItsCaseWithJournalAndLogAndTheMachineIsBootedAgain() throws Exception {
+        assertThat(inMidRun("echo c >/proc/sysrq-trigger").outputOf(1))
+                .contains("-> the virtual machine stopped", "-> Kernel panic - not syncing: sysrq triggered crash")
+                .contains("sysrq_handle_crash", "journal: journals/");
+    }
+
+    @Test
+    void aCallThatNeverReturnsFailsItsCaseAndTheMachineIsBootedAgain() throws Exception {
+        assertThat(inMidRun("echo stuck").outputOf(1)).contains("-> no answer within 10 s", "    stuck");
+    }
+
+    @Test
+    void anObjectThatAProviderOnlyClaimsToDestroyIsFoundInTheKernel() throws Exception {
+        interpose("int ibv_dealloc_pd(void) { return 0; }");
+        assertThat(start("replay", Scenarios.receive(folder, 1), Scenarios.receive(folder, 2))
+                        .end()
+                        .outputOf(1))
+                .containsPattern("count_objects +-> 2 PD\n");
+    }
+
+    @Test
+    void aKernelThatDoesNotBootIsReportedWithItsConsole() throws Exception {
+        Files.writeString(guest.resolve("init"), "#!/bin/busybox false\n")
+                .toFile()
+                .setExecutable(true);
+        start("run").end().assertError(3, "the kernel did not boot: the virtual machine stopped", "Kernel panic");
+    }
+
+    @Test
+    void ctrlCKeepsTheFinishedCasesAndLeavesNoMachine() throws Exception {
+        Child child = start("run", "--profile", "none", "--filter", "flush");
+        child.awaitOutput("FAIL ");
+        List<ProcessHandle> machines = child.descendants("qemu");
+        Path image = Path.of(Arrays.stream(machines.get(0).info().arguments().orElseThrow())
+                .filter(word -> word.endsWith("initramfs"))
+                .findFirst()
+                .orElseThrow());
+        child.interrupt();
+        child.end().outputOf(130);
+        assertThat(Report.in(folder).ending()).isEqualTo("interrupted");
+        assertThat(Report.in(folder).outcomes()).contains("passed", "failed");
+        Child.assertGone(machines);
+        assertThat(image).doesNotExist();
+    }
+}

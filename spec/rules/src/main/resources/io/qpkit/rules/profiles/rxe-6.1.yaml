@@ -1,0 +1,263 @@
+version: 1
+name: rxe-6.1
+title: Soft-RoCE of Linux 6.1, as a program sees it through rdma-core
+basis: run
+origin: Debian's Linux 6.1.0-59-amd64 (6.1.195) with rdma-core 44, under QEMU.
+applies_to: {driver: rxe, kernel: {from: 6.1, to: 6.1}, provider: {from: 40, to: 50}}
+
+supports: [RC, UC, UD, SQD, ATOMICS, SRQ, SRQ_RESIZE, MULTICAST]
+lacks: [SMI, GSI, XRC_INI, XRC_TGT, RAW_PACKET, PATH_MIGRATION, FAST_REGISTRATION]
+limits:
+  max_qp_wr: 1048576
+  max_sge: 32
+  max_cqe: 32767
+  max_qp_rd_atom: 128
+  max_qp_init_rd_atom: 128
+  max_srq_wr: 1048576
+  max_srq_sge: 27
+  phys_port_cnt: 1
+  pkey_tbl_len: 1
+  gid_tbl_len: 1024
+
+choices:
+  transition.cur-state.untrue: {takes: [accepted, ignored], source: "rxe_qp_chk_attr, rxe_qp_from_attr"}
+  transition.rate-limit.errno: {takes: eopnotsupp, source: rxe_modify_qp}
+  transition.reset-to-err: {takes: refused, source: rxe_qp_chk_attr}
+  transition.av-adds-port: {takes: refused, source: modify_qp (uverbs)}
+  transition.privileged-qkey: {takes: [refused, accepted], source: "modify_qp (uverbs), by the caller's privilege"}
+  modify.read-depth.rounding: {takes: [rounded, exact], source: "rxe_qp_from_attr, which keeps 0"}
+  modify.access-flags.masking: {takes: exact, source: rxe_qp_to_attr}
+  reset.unpolled-completions: {takes: kept, source: "rxe_qp_reset, rxe_qp_do_cleanup"}
+  create.capacity.zero: {takes: [accepted, refused], source: "rxe_qp_chk_cap takes it; rxe_cq_chk_attr and rxe_srq_chk_init do not"}
+  create.capacity.inline: {takes: [accepted, refused], source: "rxe_qp_chk_cap, up to 512 bytes"}
+  create.capacity.rounding: {takes: [rounded, exact], source: "rxe_qp_init_req, rxe_cq_from_init; a QP's depths stay as asked"}
+  create.srq.uc: {takes: accepted, source: rxe_qp_chk_init}
+  av.alt-path.unsupported: {takes: [refused, accepted], source: "_ib_modify_qp refuses ALT_PATH; PATH_MIG_STATE alone is stored"}
+  fault.rc.send-lkey: {takes: protection-error, source: "do_read, do_atomic, rxe_requester; for a bad key see the departures"}
+  fault.ud.too-long: {takes: dropped, source: rxe_requester}
+  fault.rc.no-requester-depth: {takes: waits, source: check_init_depth}
+  fault.rc.recv-too-short: {takes: operation-error, source: "copy_data, send_data_in"}
+  fault.unreliable.recv-too-short: {takes: responder-enters-err, source: "copy_data, send_data_in"}
+  fault.unreliable.send-lkey: {takes: protection-error, source: "rxe_requester, past the end of a region; else see the departures"}
+  fault.unreliable.opcode: {takes: operation-error, source: "next_opcode, rxe_requester"}
+  fault.ud.address-pd: {takes: operation-error, source: "rxe_get_av, rxe_requester"}
+  fault.rc.recv-lkey: {takes: both-enter-err, source: send_data_in}
+  fault.unreliable.recv-lkey: {takes: responder-enters-err, source: send_data_in}
+  fault.rc.misaligned-atomic:
+    {takes: [refused, invalid-request], source: "validate_send_wr (rdma-core), which extended verbs skip; atomic_reply"}
+  fault.rc.invalidate-key: {takes: responder-enters-err, source: "execute, rxe_responder"}
+  post.too-many-sges.errno: {takes: einval, source: "validate_send_wr, rxe_post_one_recv (rdma-core)"}
+  srq.limit.failed-receive: {takes: raised, source: get_srq_wqe}
+  sqd.drained-event.unasked: {takes: raised, source: "req_next_wqe, complete_ack"}
+  sqd.modify-while-draining: {takes: refused, source: rxe_qp_chk_attr}
+  srq.modify.tight: {takes: [refused, accepted], source: "rxe_srq_chk_attr and resize_finish, by the ring's rounded size"}
+  completion.sender-immediate-flag: {takes: set, source: make_send_cqe}
+  completion.connected-grh-flag: {takes: set, source: do_complete}
+  query.sq-psn: {takes: sent, source: rxe_qp_to_attr}
+  mr.deregistered-in-use: {takes: kept, source: "read_reply, copy_data"}
+  fault.rc.atomic-buffer: {takes: runs, source: "validate_send_wr (rdma-core), do_atomic"}
+  query.cur-state: {takes: [other, exact], source: "rxe_qp_from_attr, which stores it only with CUR_STATE"}
+  query.service-level: {takes: other, source: rxe_av_from_attr}
+  query.after-reset: {takes: [address, psns, settings, clear], source: "rxe_qp_reset, which clears nothing that was set"}
+  rc.duplicate.revoked-read: {takes: refused, source: read_reply}
+  post.unpolled-completions: {takes: accepted, source: do_complete}
+  create.capacity.sge-over-limit: {takes: refused, source: rxe_qp_chk_cap}
+  srq.no-own-queue.errno: {takes: einval, source: rxe_post_recv (rdma-core)}
+
+departures:
+  - {rule: range.pkey-index, outcome: accepted, evidence: seen, says: The P_Key index is stored unchecked., source: rxe_qp_chk_attr}
+  - rule: range.path-mtu
+    outcome: accepted
+    cases: range/*/path-mtu-below
+    evidence: seen
+    says: Only the upper end of the path MTU is checked.
+    source: rxe_qp_chk_attr
+  - {rule: range.retry-count, outcome: accepted, evidence: seen, says: Both retry counts are stored unchecked., source: rxe_qp_chk_attr}
+  - {rule: range.rnr-timer, outcome: accepted, evidence: seen, says: min_rnr_timer is stored unchecked., source: rxe_qp_chk_attr}
+  - {rule: range.read-depth.responder, outcome: accepted, evidence: seen, says: max_dest_rd_atomic is unchecked., source: rxe_qp_chk_attr}
+  - rule: range.dest-qp-num
+    outcome: accepted
+    evidence: seen
+    says: The destination QP number is stored unchecked.
+    source: rxe_qp_chk_attr
+  - {rule: ud.qkey.high-bit, outcome: ignored, evidence: seen, says: The request's Q_Key is sent as it is., source: init_req_packet}
+  - {rule: rc.retry-count.seven, outcome: waits, evidence: seen, says: A retry_cnt of 7 never runs out., source: rxe_completer}
+  - {rule: event.responder-fault, outcome: missing, evidence: seen, says: A responder's fault raises no event., source: rxe_responder}
+  - {rule: event.comm-est, outcome: missing, evidence: seen, says: COMM_EST is never raised., source: rxe_responder}
+  - rule: sqd.retrying-send
+    outcome: waits
+    evidence: seen
+    says: A send that is due for a retry is held until RTS.
+    source: req_retry, req_next_wqe
+  - {rule: srq.last-wqe, outcome: missing, evidence: seen, says: Entering ERR raises no event., source: "rxe_qp_error, check_resource"}
+  - rule: error.unreliable.enters-sqe
+    outcome: err
+    evidence: seen
+    says: A send fault leads to ERR, never to SQE.
+    source: rxe_requester, rxe_completer
+  - rule: post.queue-full
+    outcome: accepted
+    evidence: seen
+    says: A ring is rounded up, and the larger size is not written back.
+    source: rxe_qp_init_req, rxe_qp_init_resp, rxe_srq_from_init
+  - rule: fault.rc.path-mtu
+    outcome: runs
+    seen: ["poll_cq -> *SUCCESS SEND*", "poll_cq -> *SUCCESS RECV byte_len*"]
+    evidence: seen
+    says: Only a write's packets are held against the path MTU, not a send's.
+    source: check_length, check_rkey
+  - rule: fault.uc.path-mtu
+    outcome: runs
+    seen: poll_cq -> *SUCCESS RECV byte_len*
+    evidence: seen
+    says: Only a write's packets are held against the path MTU, not a send's.
+    source: check_length, check_rkey
+  - rule: cq.notify.error
+    outcome: missing
+    sometimes: true
+    evidence: read
+    says: Of the failed completions, only a flushed receive always counts as solicited.
+    source: rxe_cq_post, do_complete (rxe_comp.c and rxe_resp.c)
+  - rule: cq.overrun.stops-qp
+    outcome: ignored
+    cases: cq/*/overrun-by-sends
+    evidence: seen
+    says: A send's completion is lost without a trace in its QP.
+    source: do_complete (rxe_comp.c)
+  - rule: fault.uc.rkey
+    outcome: receive-fails
+    evidence: seen
+    says: A write with immediate data ends the receive that it took from an SRQ.
+    source: rxe_responder
+  - rule: refusal.errno
+    outcome: other
+    seen: post_send * -> ENOSPC*
+    sometimes: true
+    evidence: seen
+    says: With extended verbs, a full queue, too many entries and too much inline data all get ENOSPC.
+    source: wr_complete, wr_set_sge_list, wr_set_inline_data (rdma-core)
+  - rule: post.bad-wr
+    outcome: missing
+    seen: ["post_send * -> EINVAL, bad_wr unset", "post_recv * -> EINVAL, bad_wr unset"]
+    evidence: seen
+    says: A send before RTS, and a receive in RESET or on a QP with an SRQ, are refused with bad_wr left null.
+    source: rxe_post_send, rxe_post_recv (rdma-core)
+  - rule: post.bad-wr
+    outcome: missing
+    cases: race/*/post-*-against-reset
+    sometimes: true
+    evidence: seen
+    says: A post that a reset overtakes is refused with bad_wr left null.
+    source: rxe_post_send, rxe_post_recv (rdma-core)
+
+  - rule: fault.rc.send-lkey
+    seen: poll_cq -> *LOC_QP_OP_ERR*
+    evidence: seen
+    says: A send or write whose lkey names no region of its PD completes with LOC_QP_OP_ERR, not LOC_PROT_ERR.
+    source: copy_data, rxe_requester
+  - rule: fault.unreliable.send-lkey
+    seen: poll_cq -> *LOC_QP_OP_ERR*
+    evidence: seen
+    says: A send or write whose lkey names no region of its PD completes with LOC_QP_OP_ERR, not LOC_PROT_ERR.
+    source: copy_data, rxe_requester
+  - rule: flush.recv.posted-late
+    seen: poll_cq -> nothing*
+    evidence: seen
+    says: The provider posts a receive without entering the kernel, so one posted in ERR is not flushed.
+    source: rxe_post_recv (rdma-core)
+  - rule: cq.overrun
+    cases: cq/*/overrun-by-late-posts
+    evidence: seen
+    says: Receives posted in ERR are not flushed, so they overrun nothing.
+    source: rxe_post_recv (rdma-core)
+  - rule: post.refused.no-completion
+    cases: post/*/too-early-in-*
+    evidence: seen
+    says: A send posted before RTS is queued before the doorbell refuses it, and runs with the next post.
+    source: rxe_post_send (rdma-core and Linux)
+  - rule: ops.recv.processed
+    cases: drop/uc/cut-off
+    seen: poll_cq -> nothing*
+    sometimes: true
+    evidence: seen
+    says: The UC message that follows one without a last packet is dropped too.
+    source: check_op_seq, do_class_d1e_error
+  - rule: unreliable.any-psn
+    cases: drop/uc/cut-off-by-reset
+    seen: poll_cq -> nothing*
+    sometimes: true
+    evidence: read
+    says: After a UC write without a last packet, the messages that follow are dropped.
+    source: check_op_seq, do_class_d1e_error
+  - rule: sqd.resumes
+    seen: poll_cq -> nothing*
+    evidence: seen
+    says: SQD -> RTS does not wake the requester, so held sends wait for the next post.
+    source: rxe_qp_from_attr
+  - rule: fault.rc.send-lkey
+    cases: flush/rc/sqd/*-by-local-fault
+    seen: poll_cq -> nothing*
+    evidence: seen
+    says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
+    source: rxe_qp_from_attr
+  - rule: fault.unreliable.send-lkey
+    cases: flush/*/sqd/*-by-local-fault
+    seen: poll_cq -> nothing*
+    evidence: seen
+    says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
+    source: rxe_qp_from_attr
+  - rule: fault.rc.rnr-retries
+    cases: sqd/rc/rnr-retry-changed
+    seen: query_qp -> RTS after*
+    evidence: seen
+    says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
+    source: rxe_qp_from_attr
+  - rule: rc.duplicate
+    cases: [psn/rc/duplicate/send, psn/rc/duplicate/rdma-write]
+    evidence: seen
+    says: RQ_PSN does not set the PSN that answers a duplicate, so one that comes before any request is never acknowledged.
+    source: rxe_qp_from_attr, duplicate_request
+  - rule: multicast.delivery
+    seen: poll_cq -> nothing*
+    sometimes: true
+    evidence: seen
+    says: Attaching joins no IP group, so a datagram arrives only if something else on the host has joined it.
+    source: rxe_mcast_add, rxe_send
+
+kernel:
+  rxe_qp_init_req: >-
+    A ring holds one less than a power of two. Creation does not write that back, but a query reports it. The gather list
+    and inline data share one space, at 16 bytes an entry.
+  rxe_qp_chk_init: A caller in the kernel can create one GSI QP; a second gets EINVAL.
+  rxe_modify_qp: >-
+    A mask bit beyond the standard ones gets EOPNOTSUPP. With AV, the UDP source port is derived from the flow label and
+    both QP numbers.
+  rxe_qp_chk_attr: Every modify is held against the table, with STATE or without.
+  rxe_qp_from_attr: A responder depth above 128 is rounded to 256 and stored in a byte. A timeout is rounded down to jiffies.
+  rxe_qp_drain: SQD -> SQD on a drained QP starts no second drain.
+  rxe_qp_reset: The attributes keep their values.
+  rxe_post_send: The doorbell runs the requester within the call. For a caller in the kernel, a send refused before RTS is not queued.
+  rxe_post_recv: For a caller in the kernel, a receive posted in ERR is flushed.
+  rxe_completer: The ACK timeout runs on during an RNR wait and uses up retry_cnt. That is a bug, and is not listed.
+  send_data_in: A receive from an SRQ is checked against the QP's PD, not the SRQ's. That is a bug, and is not listed.
+  do_complete: Every receive has IBV_WC_GRH, on RC and UC too, and a send with immediate data has IBV_WC_WITH_IMM.
+  check_keys: The P_Key is always the default, whatever the index.
+  modify_qp: uverbs answers EPERM to a Q_Key with the high bit, unless the caller is privileged.
+
+provider:
+  validate_send_wr: >-
+    Refuses too many entries, too much inline data and a misaligned atomic, and prints a line to standard output. Older
+    copies return the errno negated.
+  rxe_post_send: Rings the doorbell with a system call. An error from that leaves bad_wr null.
+  rxe_post_recv: Refuses a QP in RESET, by the state that libibverbs remembers, and a QP with an SRQ. Both leave bad_wr null.
+  rxe_modify_qp: Uses the plain command, which cannot carry RATE_LIMIT.
+  cq_end_poll: >-
+    After ibv_next_poll has found the CQ empty, it skips one more entry, and the CQ then yields blank and old completions.
+    That is a bug, and is not listed.
+  wr_set_sge_list: Takes each entry to be as long as the first. That is a bug, and is not listed.
+  wr_set_inline_data: >-
+    The data is taken for a gather list unless wr_flags has IBV_SEND_INLINE, and the list form leaves the length at 0.
+    Those are bugs, and are not listed.
+
+out_of_scope:
+  rxe_bind_mw: Memory windows.
