@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
@@ -33,7 +32,7 @@ final class Lanes implements Session.Source {
     /** More than there may be processors: most of a machine's time goes in waiting for what its driver never does. */
     private static final int MACHINES = 6;
 
-    private final Map<Job, CompletableFuture<CaseResult>> results = new IdentityHashMap<>();
+    private final IdentityHashMap<Job, CompletableFuture<CaseResult>> results = new IdentityHashMap<>();
     private final List<CompletableFuture<HostChecks.Findings>> endings = new ArrayList<>();
     private final DeviceInfo device;
     private volatile boolean closed;

@@ -2,6 +2,7 @@ package io.qpkit.vm.internal;
 
 import io.qpkit.ibverbs.internal.agent.AgentProcess;
 import io.qpkit.verbs.DeviceUnavailableException;
+import io.qpkit.verbs.internal.ProcessEnd;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ final class Programs {
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         int status = process.onExit().join().exitValue();
         if (status != 0) {
-            throw new DeviceUnavailableException(command[0] + " " + AgentProcess.describeStatus(status) + ":"
+            throw new DeviceUnavailableException(command[0] + " " + ProcessEnd.of(status) + ":"
                     + AgentProcess.quote(output.lines().toList()));
         }
         return output;

@@ -4,6 +4,7 @@ import io.qpkit.ibverbs.internal.agent.AgentProcess;
 import io.qpkit.ibverbs.internal.agent.Launcher;
 import io.qpkit.verbs.DeviceUnavailableException;
 import io.qpkit.verbs.internal.HostLostException;
+import io.qpkit.verbs.internal.ProcessEnd;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,8 +57,8 @@ record Qemu(Path kernel, Path initramfs, Duration bootLimit, Duration callLimit,
                 .map(AGENT_END::matcher)
                 .filter(Matcher::matches)
                 .findFirst()
-                .map(line -> "the agent " + AgentProcess.describeStatus(Integer.parseInt(line.group(1))))
-                .orElse(status == 0 ? "the virtual machine stopped" : "QEMU " + AgentProcess.describeStatus(status));
+                .map(line -> "the agent " + ProcessEnd.of(Integer.parseInt(line.group(1))))
+                .orElse(status == 0 ? "the virtual machine stopped" : "QEMU " + ProcessEnd.of(status));
     }
 
     private List<String> command() {

@@ -16,7 +16,6 @@ import io.qpkit.model.internal.transport.Context;
 import io.qpkit.verbs.AsyncEvent;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.EventType;
-import io.qpkit.verbs.QpState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -108,7 +107,7 @@ record EventJudge(Context context, Labels labels) {
             if (type == EventType.SQ_DRAINED && qp.control().is(Control.Flag.DRAINING)) {
                 law = Law.SQD_DRAINS;
             }
-            if (type == EventType.QP_LAST_WQE_REACHED && qp.init().srq() != null && qp.state() == QpState.ERR) {
+            if (type == EventType.QP_LAST_WQE_REACHED && qp.init().srq() != null && qp.hasBeenInErr()) {
                 law = Law.SRQ_LAST_WQE_ONCE;
                 List<World> repeated = world.taking(context.laws().note(law, Way.REPEATED));
                 if (!repeated.isEmpty()) {

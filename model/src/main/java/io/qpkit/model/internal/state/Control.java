@@ -33,6 +33,8 @@ public record Control(
         DEPTH_SET_ANEW,
         /** It has been through a modify to RESET. */
         REUSED,
+        /** It has an SRQ and was in ERR before a reset, so events of that time may still be read. */
+        WAS_IN_ERR,
         DESTROYED
     }
 

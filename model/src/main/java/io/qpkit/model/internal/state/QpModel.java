@@ -27,6 +27,11 @@ public record QpModel(
         return init.type();
     }
 
+    /** Beyond the last reset, it is known only of a QP with an SRQ. */
+    public boolean hasBeenInErr() {
+        return state() == QpState.ERR || control.is(Control.Flag.WAS_IN_ERR);
+    }
+
     public QpState state() {
         return control.state();
     }

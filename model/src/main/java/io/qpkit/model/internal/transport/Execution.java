@@ -132,10 +132,16 @@ final class Execution {
     static World answer(Context context, World world, int responder, Message message, List<Chunk> fetched) {
         QpModel requester = world.qp(message.from());
         Request request = message.request();
-        boolean lands = !message.doubtful()
-                && LostAnswers.reach(requester, world.qp(responder))
-                && !LocalFaults.hasBadLkey(context, world, requester, request);
-        return lands ? world.with(world.memory().scatter(request.localSpans(), fetched)) : world;
+        if (message.doubtful() || !LostAnswers.reach(requester, world.qp(responder))) {
+            return world;
+        }
+        if (!LocalFaults.hasBadLkey(context, world, requester, request)) {
+            return world.with(world.memory().scatter(request.localSpans(), fetched));
+        }
+        // rxe's copy_data checks each entry as it comes to it, and has filled those before a bad one by then.
+        return world.forgetting(Span.of(request.wr().sgList().stream()
+                .filter(sge -> Keys.grantsLocal(context, world, requester.pd(), List.of(sge), true))
+                .toList()));
     }
 
     private static byte[] applyAtomic(Request request, byte[] word) {

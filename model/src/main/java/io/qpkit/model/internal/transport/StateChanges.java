@@ -48,7 +48,9 @@ public final class StateChanges {
                     QpState.RESET,
                     context.rule(Law.TRANSITION_NEW_STATE),
                     QpAttr.EMPTY,
-                    Set.of(Control.Flag.REUSED),
+                    qp.init().srq() != null && qp.hasBeenInErr()
+                            ? Set.of(Control.Flag.REUSED, Control.Flag.WAS_IN_ERR)
+                            : Set.of(Control.Flag.REUSED),
                     null);
             World cleared = left.with(qp.with(fresh)
                             .withSq(qp.sq().afterReset())

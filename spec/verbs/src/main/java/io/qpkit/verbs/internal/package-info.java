@@ -1,4 +1,4 @@
-/** What the runner needs of a device that is outside this process, beyond {@link io.qpkit.verbs.Device}. Not public API. */
+/** What the runner and the adapters share about a device that is outside this process. Not public API. */
 @NullMarked
 package io.qpkit.verbs.internal;
 

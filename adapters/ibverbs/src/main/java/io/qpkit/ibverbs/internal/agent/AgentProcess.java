@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
@@ -47,8 +46,6 @@ public final class AgentProcess {
 
     private static final Duration SLICE = Duration.ofMillis(100);
     private static final Duration LAST_WORDS = Duration.ofSeconds(2);
-    private static final Map<Integer, String> SIGNALS =
-            Map.of(4, "SIGILL", 6, "SIGABRT", 7, "SIGBUS", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV", 15, "SIGTERM");
 
     private final BlockingQueue<Optional<String>> lines = new LinkedBlockingQueue<>(1024);
     private final Deque<String> output = new ArrayDeque<>();
@@ -210,13 +207,6 @@ public final class AgentProcess {
                 .skip(Math.max(0, output.size() - LINES_QUOTED))
                 .map(line -> "\n  " + line)
                 .collect(Collectors.joining());
-    }
-
-    /** An exit status as a shell reports it. */
-    public static String describeStatus(int status) {
-        return status > 128 && status < 160
-                ? "was killed by " + SIGNALS.getOrDefault(status - 128, "signal " + (status - 128))
-                : "exited with status " + status;
     }
 
     private String describeEnd() {

@@ -41,7 +41,7 @@ final class RemoteMemory {
             start = mapped.toWords().take();
         }
         long address = start + used;
-        used += (length + PAGE - 1) / PAGE * PAGE;
+        used += (length + PAGE - 1L) / PAGE * PAGE;
         if (used > BYTES) {
             throw new OutOfReachException("an agent has " + (BYTES >> 20) + " MiB of memory to register");
         }

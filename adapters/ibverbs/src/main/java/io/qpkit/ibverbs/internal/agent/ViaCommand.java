@@ -2,10 +2,10 @@ package io.qpkit.ibverbs.internal.agent;
 
 import io.qpkit.verbs.DeviceUnavailableException;
 import io.qpkit.verbs.internal.HostLostException;
+import io.qpkit.verbs.internal.ProcessEnd;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
@@ -15,15 +15,6 @@ import java.util.function.Consumer;
 public final class ViaCommand implements Launcher {
     /** An agent passes over a line that starts with a colon, so this also suits a command that is one itself. */
     private static final String PROBE = ": qpkit; echo; echo qpkit-shell\n";
-
-    /**
-     * Takes a file, and runs the agent that comes of it from a descriptor, so that nothing stays on the disk. Not with
-     * exec, since ssh reports a shell's status but not a signal.
-     */
-    private static final String INSTALL = "{ d=$(mktemp -d) && echo qpkit-send && head -c %d >\"$d/%s\""
-            + " && (cd \"$d\" && %s && ./qpkit-agent --version >/dev/null); } 2>&1"
-            + " && exec 3<\"$d/qpkit-agent\" && rm -r \"$d\" && { /proc/self/fd/3; exit; }"
-            + "; rm -rf \"$d\"; echo; echo qpkit-failed\n";
 
     private static final String COMPILE = "cc -O2 -o qpkit-agent qpkit-agent.c -libverbs -lpthread -ldl";
     private static final Duration RETRY_PAUSE = Duration.ofSeconds(2);
@@ -69,7 +60,7 @@ public final class ViaCommand implements Launcher {
                         echo.accept(line);
                     }
                 },
-                (status, output) -> "the agent or its command " + AgentProcess.describeStatus(status));
+                (status, output) -> "the agent or its command " + ProcessEnd.of(status));
         try {
             process.send(PROBE.getBytes(StandardCharsets.UTF_8));
             String first = awaitGreetingOr(process, "qpkit-shell");
@@ -103,10 +94,16 @@ public final class ViaCommand implements Launcher {
         return greeting.get();
     }
 
-    /** The file is sent only when asked for, since a shell reads ahead. */
+    /**
+     * The file is sent only when asked for, since a shell reads ahead. The agent runs from a descriptor, so that nothing
+     * stays on the disk, and not with exec, since ssh reports a shell's status but not a signal.
+     */
     private Optional<String> upload(AgentProcess process, String name, byte[] content, String build) {
-        process.send(
-                String.format(Locale.ROOT, INSTALL, content.length, name, build).getBytes(StandardCharsets.UTF_8));
+        String script = "{ d=$(mktemp -d) && echo qpkit-send && head -c " + content.length + " >\"$d/" + name + "\""
+                + " && (cd \"$d\" && " + build + " && ./qpkit-agent --version >/dev/null); } 2>&1"
+                + " && exec 3<\"$d/qpkit-agent\" && rm -r \"$d\" && { /proc/self/fd/3; exit; }"
+                + "; rm -rf \"$d\"; echo; echo qpkit-failed\n";
+        process.send(script.getBytes(StandardCharsets.UTF_8));
         if (process.await(Set.of("qpkit-send", "qpkit-failed")::contains, limit).equals("qpkit-failed")) {
             return Optional.empty();
         }

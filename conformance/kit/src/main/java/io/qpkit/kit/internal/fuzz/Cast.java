@@ -147,6 +147,8 @@ final class Cast {
                 bring = depth == 0
                         ? bring
                         : bring.with(QpField.MAX_RD_ATOMIC, depth).with(QpField.MAX_DEST_RD_ATOMIC, depth);
+                // With so few retries, the usual 67 ms would make a failure of one stall of a virtual machine.
+                bring = bring.has(Keys.of(QpField.TIMEOUT)) ? bring : bring.with(QpField.TIMEOUT, 16);
                 bring = dice.maybe(
                         6,
                         bring.with(QpField.RETRY_CNT, dice.oneIn(20) ? 7 : dice.below(2)),

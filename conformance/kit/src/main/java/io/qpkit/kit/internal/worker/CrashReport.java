@@ -1,8 +1,8 @@
 package io.qpkit.kit.internal.worker;
 
+import io.qpkit.verbs.internal.ProcessEnd;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -16,8 +16,6 @@ final class CrashReport {
     private static final Pattern SIGNAL = Pattern.compile("^# +(SIG[A-Z]+) ");
     private static final Pattern ADDRESS = Pattern.compile("^siginfo: .*si_addr: 0x0*(\\p{XDigit}+)");
     private static final Pattern NATIVE_FRAME = Pattern.compile("^[CV] +(?:\\[(.+?)]|(0x\\p{XDigit}+)) *(.*)");
-    private static final Map<Integer, String> SIGNALS =
-            Map.of(4, "SIGILL", 6, "SIGABRT", 7, "SIGBUS", 8, "SIGFPE", 9, "SIGKILL", 11, "SIGSEGV");
 
     private final Consumer<String> ordinaryOutput;
     private final List<String> frames = new ArrayList<>();
@@ -62,8 +60,6 @@ final class CrashReport {
             return "crashed" + (signal == null ? "" : " with " + signal) + address
                     + (frames.isEmpty() ? "" : " in " + String.join(" < ", frames));
         }
-        return status > 128
-                ? "was killed by " + SIGNALS.getOrDefault(status - 128, "signal " + (status - 128))
-                : "exited with status " + status;
+        return ProcessEnd.of(status);
     }
 }

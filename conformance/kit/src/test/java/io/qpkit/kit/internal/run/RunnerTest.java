@@ -81,6 +81,36 @@ class RunnerTest {
         assertThat(polls).hasValueLessThan(200);
     }
 
+    private static Device likeRxe() throws DeviceUnavailableException {
+        return new SoftRoce().open("soft:rxe-6.12", DeviceOptions.NONE);
+    }
+
+    @Test
+    void aReadMayFillItsSoundEntriesBeforeItMeetsABadKey() throws Exception {
+        CaseResult result = run(RunnerTest::likeRxe, RunSettings.standard(), "RC", """
+                - bring: {qp: [a, b], to: RTS}
+                - post_send: {qp: a, opcode: RDMA_READ, sges: 2, lkey: bad}
+                """);
+
+        assertThat(result.outcome()).as("%s", result.findings()).isEqualTo(Outcome.PASSED);
+    }
+
+    @Test
+    void aRepeatedLastWqeEventIsThatDepartureEvenIfItIsReadAfterAReset() throws Exception {
+        CaseResult result = run(RunnerTest::likeRxe, RunSettings.standard(), "RC", """
+                - create_qp: {qp: c, type: RC, srq: shared, peer: a}
+                - bring: {qp: c, to: RTS}
+                - modify: {qp: c, to: ERR}
+                - settle
+                - modify: {qp: c, to: ERR}
+                - settle
+                - modify: {qp: c, to: RESET}
+                """);
+
+        assertThat(result.findings()).extracting(finding -> finding.rule().id()).containsExactly("srq.last-wqe.once");
+        assertThat(result.outcome()).isEqualTo(Outcome.WARNED);
+    }
+
     @Test
     void aScenarioThatNeverPollsStillMissesNothing() throws Exception {
         CaseResult result = run(
