@@ -31,6 +31,9 @@ final class HostOptions {
     /** Starting an agent, or a host's return, may take as long as this many calls that hang. */
     private static final int CALLS_PER_START = 6;
 
+    /** Emulated beside five other machines, rxe takes some 10 s to create its largest queue. */
+    private static final int GUEST_SLOWNESS = 3;
+
     @Option(names = "--via", paramLabel = "COMMAND", description = VIA_DESCRIPTION)
     private @Nullable String via;
 
@@ -91,8 +94,8 @@ final class HostOptions {
         }
         VmImage image = VmImage.prepare(
                 new VmImage.Choice(kernel, rdmaCore, guestFiles), notice -> Qpkit.printError(notice, streams.err()));
-        // Machines that boot side by side share the processors.
-        return () -> image.newMachine(callLimit.multipliedBy(2L * CALLS_PER_START), callLimit);
+        Duration guestLimit = callLimit.multipliedBy(GUEST_SLOWNESS);
+        return () -> image.newMachine(guestLimit.multipliedBy(CALLS_PER_START), guestLimit);
     }
 
     static Host via(String command, Duration callLimit, Streams streams) {

@@ -94,7 +94,8 @@ class TracedProgramsTest {
     void whereItIsRemovedTheDriversThatKeepItAreNamed() throws Exception {
         assertThat(engine().as("mlx5").program("stale", true).outputOf(0)).isEqualTo("3\n");
         assertThat(engine().judge().outputOf(1))
-                .contains("UNPORTABLE", "stale on drivers that keep them", "rxe, rxe-6.12, rdmavt", "1 finding");
+                .contains(
+                        "UNPORTABLE", "stale on drivers that keep them", "rxe, rxe-6.1, rxe-6.12, rdmavt", "1 finding");
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +20,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real kernels under QEMU. Only {@code ./check --kernel} runs these. */
@@ -77,19 +77,25 @@ class VirtualMachineTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"6.1, plain", "6.12, extended"})
-    void theSuiteFailsOnlyInCasesThatTheFindingsName(String kernel, String verbs) throws Exception {
-        Child child = start("run", "--kernel", kernel, "--verbs", verbs);
+    @ValueSource(strings = {"6.1", "6.12"})
+    void theSuiteFailsOnlyInCasesThatTheFindingsName(String kernel) throws Exception {
+        Child child = start("run", "--kernel", kernel);
         assertThat(child.process().waitFor(20, TimeUnit.MINUTES)).isTrue();
         assertThat(child.end().outputOf(1)).contains("gets profile rxe-" + kernel);
         Report report = Report.in(folder);
-        String findings = Files.readString(FINDINGS.resolveSibling("findings.md"));
+        String findings = Files.readString(FINDINGS.resolveSibling("findings.md"))
+                .split("## Bugs that (fail a run|the profiles)", -1)[1];
         Globs named = new Globs(Pattern.compile("`([a-z]+/[a-z*][^`]*)`")
                 .matcher(findings)
                 .results()
                 .map(match -> match.group(1))
                 .toList());
+        Files.copy(
+                folder.resolve("report.json"),
+                Path.of("target", "rxe-" + kernel + ".json"),
+                StandardCopyOption.REPLACE_EXISTING);
         assertThat(report.ending()).isEqualTo("complete");
+        assertThat(report.root().get("remarks")).as("the profile is as the run").isEmpty();
         assertThat(report.root().at("/summary/passed").asInt()).isGreaterThan(4000);
         assertThat(report.cases().values())
                 .filteredOn(each -> each.get("outcome").asText().equals("failed"))
@@ -128,7 +134,7 @@ class VirtualMachineTest {
 
     @Test
     void aCallThatNeverReturnsFailsItsCaseAndTheMachineIsBootedAgain() throws Exception {
-        assertThat(inMidRun("echo stuck").outputOf(1)).contains("-> no answer within 10 s", "    stuck");
+        assertThat(inMidRun("echo stuck").outputOf(1)).contains("-> no answer within 30 s", "    stuck");
     }
 
     @Test
