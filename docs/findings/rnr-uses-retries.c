@@ -10,7 +10,7 @@ int main(int argc, char **argv)
     open_device(argc, argv);
     struct ibv_qp *a = create_qp(IBV_QPT_RC, NULL), *b = create_qp(IBV_QPT_RC, NULL);
     settings.rnr_retry = 7; /* for ever */
-    settings.retry_cnt = 1;
+    settings.retry_cnt = 0;
     settings.timeout = 16; /* 268 ms, far longer than any answer takes */
     connect_qps(a, b);
 

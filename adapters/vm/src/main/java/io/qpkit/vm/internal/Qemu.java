@@ -45,11 +45,19 @@ record Qemu(Path kernel, Path initramfs, Duration bootLimit, Duration callLimit,
             return process;
         } catch (HostLostException lost) {
             process.kill();
-            List<String> console = process.takeOutput();
+            List<String> console = upToPanic(process.takeOutput());
             throw new DeviceUnavailableException("the kernel did not boot: " + lost.getMessage()
                     + (console.isEmpty() ? ", and its console is empty" : ". Its console ends:")
                     + AgentProcess.quote(console));
         }
+    }
+
+    /** The cause comes before that line, and registers after it. */
+    private static List<String> upToPanic(List<String> console) {
+        long before = console.stream()
+                .takeWhile(line -> !line.contains("Kernel panic"))
+                .count();
+        return console.stream().limit(before + 1).toList();
     }
 
     private static String describeEnd(int status, List<String> console) {

@@ -217,6 +217,13 @@ departures:
     evidence: seen
     says: SQD -> SQD sets sq_draining again, until the send task has run.
     source: rxe_qp_sqd
+  - rule: transition.accepted
+    cases: sqd/*-changed
+    seen: modify_qp SQD -> RTS* -> EINVAL
+    sometimes: true
+    evidence: seen
+    says: SQD -> SQD sets sq_draining again, so a modify that comes before the send task has run is refused.
+    source: rxe_qp_sqd, __qp_chk_state
   - rule: rc.duplicate
     cases: [psn/rc/duplicate/send, psn/rc/duplicate/rdma-write]
     evidence: seen
