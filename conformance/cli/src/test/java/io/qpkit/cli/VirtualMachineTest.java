@@ -138,6 +138,13 @@ class VirtualMachineTest {
     }
 
     @Test
+    void aTaskThatHangsInTheDriverIsReportedWithItsStack() throws Exception {
+        Path scenario = FINDINGS.resolve("overrun-holds-mr.yaml").toAbsolutePath();
+        assertThat(start("replay", scenario, "--kernel", "6.1").end().outputOf(1))
+                .contains("rule kernel.log-clean", "blocked for more than 15 seconds", "rxe_dereg_mr");
+    }
+
+    @Test
     void anObjectThatAProviderOnlyClaimsToDestroyIsFoundInTheKernel() throws Exception {
         interpose("int ibv_dealloc_pd(void) { return 0; }");
         assertThat(start("replay", Scenarios.receive(folder, 1), Scenarios.receive(folder, 2))
