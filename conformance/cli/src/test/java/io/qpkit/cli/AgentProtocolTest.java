@@ -128,6 +128,15 @@ class AgentProtocolTest {
     }
 
     @Test
+    void theFirstReportOfADyingHostIsNotPushedOutByThoseThatFollow() throws Exception {
+        String via = variant("""
+                    def post_recv(self, words):
+                        sys.exit("BUG: the cause\\n" + "BUG: an effect\\n" * 3000)
+                """);
+        assertThat(replay(via, receives(1)).outputOf(1)).containsPattern("read_log +-> BUG: the cause");
+    }
+
+    @Test
     void objectsThatTheKernelStillHoldsFailTheLastCase() throws Exception {
         String via = variant(WITH_KERNEL + """
                     leaked = 0

@@ -7,8 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -48,7 +47,7 @@ public final class AgentProcess {
     private static final Duration LAST_WORDS = Duration.ofSeconds(2);
 
     private final BlockingQueue<Optional<String>> lines = new LinkedBlockingQueue<>(1024);
-    private final Deque<String> output = new ArrayDeque<>();
+    private final List<String> output = new ArrayList<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
         Thread thread = new Thread(work, "qpkit-agent");
         thread.setDaemon(true);
@@ -184,15 +183,16 @@ public final class AgentProcess {
             return;
         }
         synchronized (output) {
-            if (output.size() == LINES_KEPT) {
-                output.removeFirst();
+            // A kernel's first report is the cause, and its last lines say how it ended.
+            if (output.size() == 2 * LINES_KEPT) {
+                output.remove(LINES_KEPT);
             }
-            output.addLast(line);
+            output.add(line);
         }
         echo.accept(line);
     }
 
-    /** The last lines that were not part of the protocol, since the previous call. */
+    /** The first and the last lines that were not part of the protocol, since the previous call. */
     public List<String> takeOutput() {
         synchronized (output) {
             List<String> taken = List.copyOf(output);
