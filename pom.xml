@@ -24,6 +24,7 @@
     <module>adapters/vm</module>
     <module>adapters/preload</module>
     <module>adapters/trace</module>
+    <module>conformance/explain</module>
     <module>conformance/kit</module>
     <module>conformance/cli</module>
     <module>conformance/bench</module>
@@ -308,7 +309,7 @@
                 <skipPomModules>true</skipPomModules>
                 <excludes>
                   <exclude>*.internal</exclude>
-                  <exclude>@io.qpkit.rules.internal.Internal</exclude>
+                  <exclude>@io.qpkit.internal.rules.Internal</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
                 <ignoreMissingOldVersion>true</ignoreMissingOldVersion>

@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>io.qpkit</groupId>
-      <artifactId>qpkit-model</artifactId>
+      <artifactId>qpkit-explain</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -111,7 +111,7 @@
                 <param>io.qpkit.softroce.internal.transport.Completer</param>
                 <param>io.qpkit.softroce.internal.transport.RetryTimer</param>
               </targetClasses>
-              <targetTests><param>io.qpkit.kit.internal.suite.MutantKiller</param></targetTests>
+              <targetTests><param>io.qpkit.internal.kit.suite.MutantKiller</param></targetTests>
               <classpathDependencyExcludes><param>net.jqwik:jqwik-engine</param></classpathDependencyExcludes>
               <jvmArgs>
                 <arg>-XX:+UseSerialGC</arg>

@@ -1,8 +1,8 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.run.DeviceSource;
+import io.qpkit.internal.kit.run.DeviceSource;
+import io.qpkit.internal.rules.Names;
 import io.qpkit.rules.InputException;
-import io.qpkit.rules.internal.Names;
 import io.qpkit.verbs.DeviceOptions;
 import io.qpkit.verbs.DeviceProvider;
 import io.qpkit.verbs.DeviceUnavailableException;

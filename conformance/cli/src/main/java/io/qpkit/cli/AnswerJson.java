@@ -2,7 +2,7 @@ package io.qpkit.cli;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.qpkit.model.internal.explain.Answer;
+import io.qpkit.internal.explain.Answer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

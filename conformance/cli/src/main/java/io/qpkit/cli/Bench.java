@@ -1,13 +1,13 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.fuzz.Attempt;
-import io.qpkit.kit.internal.report.Printable;
-import io.qpkit.kit.internal.result.CaseResult;
-import io.qpkit.kit.internal.run.HostChecks;
-import io.qpkit.kit.internal.run.Runner;
-import io.qpkit.kit.internal.scenario.Journal;
-import io.qpkit.kit.internal.worker.Order;
-import io.qpkit.kit.internal.worker.Supervisor;
+import io.qpkit.internal.kit.fuzz.Attempt;
+import io.qpkit.internal.kit.report.Printable;
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.run.HostChecks;
+import io.qpkit.internal.kit.run.Runner;
+import io.qpkit.internal.kit.scenario.Journal;
+import io.qpkit.internal.kit.worker.Order;
+import io.qpkit.internal.kit.worker.Supervisor;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;

@@ -1,7 +1,7 @@
 package io.qpkit.cli;
 
+import io.qpkit.internal.rules.Names;
 import io.qpkit.rules.InputException;
-import io.qpkit.rules.internal.Names;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,12 +1,12 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.report.Printable;
-import io.qpkit.kit.internal.run.Patience;
-import io.qpkit.model.internal.state.Seq;
+import io.qpkit.internal.host.Host;
+import io.qpkit.internal.kit.report.Printable;
+import io.qpkit.internal.kit.run.Timeouts;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.rules.Names;
 import io.qpkit.rules.InputException;
-import io.qpkit.rules.internal.Names;
 import io.qpkit.verbs.DeviceUnavailableException;
-import io.qpkit.verbs.internal.Host;
 import io.qpkit.vm.internal.VmImage;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -42,7 +42,7 @@ final class DevicesCommand implements Callable<Integer> {
     @Override
     public Integer call() throws DeviceUnavailableException {
         if (via != null) {
-            try (Host host = HostOptions.via(via, Patience.STANDARD.hang(), streams)) {
+            try (Host host = HostOptions.via(via, Timeouts.STANDARD.hang(), streams)) {
                 print(host.deviceNames(), host::describe);
             }
             return ExitStatus.OK;

@@ -1,13 +1,13 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.profile.Comparison;
-import io.qpkit.kit.internal.report.JsonReport;
-import io.qpkit.kit.internal.report.Printable;
-import io.qpkit.kit.internal.report.RunReport;
+import io.qpkit.internal.kit.profile.Comparison;
+import io.qpkit.internal.kit.report.JsonReport;
+import io.qpkit.internal.kit.report.Printable;
+import io.qpkit.internal.kit.report.RunReport;
+import io.qpkit.internal.profile.Profile;
+import io.qpkit.internal.profile.Profiles;
 import io.qpkit.rules.InputException;
 import io.qpkit.rules.RuleBook;
-import io.qpkit.rules.internal.profile.Profile;
-import io.qpkit.rules.internal.profile.Profiles;
 import io.qpkit.verbs.DeviceInfo;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.inject.Injection;
-import io.qpkit.kit.internal.report.FileTrouble;
+import io.qpkit.internal.kit.inject.Injection;
+import io.qpkit.internal.kit.report.FileTrouble;
+import io.qpkit.internal.rules.Names;
 import io.qpkit.preload.internal.Preload;
 import io.qpkit.preload.internal.Settings;
 import io.qpkit.rules.InputException;
-import io.qpkit.rules.internal.Names;
 import io.qpkit.softroce.internal.driver.Drivers;
 import io.qpkit.softroce.internal.wire.Capture;
 import io.qpkit.verbs.DeviceUnavailableException;

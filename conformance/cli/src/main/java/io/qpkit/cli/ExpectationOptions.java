@@ -1,12 +1,12 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.profile.Baseline;
-import io.qpkit.kit.internal.profile.Expectations;
-import io.qpkit.kit.internal.profile.ProfileCheck;
-import io.qpkit.kit.internal.report.JsonReport;
+import io.qpkit.internal.kit.profile.Baseline;
+import io.qpkit.internal.kit.profile.Expectations;
+import io.qpkit.internal.kit.profile.ProfileCheck;
+import io.qpkit.internal.kit.report.JsonReport;
+import io.qpkit.internal.profile.Profile;
+import io.qpkit.internal.profile.Profiles;
 import io.qpkit.rules.RuleBook;
-import io.qpkit.rules.internal.profile.Profile;
-import io.qpkit.rules.internal.profile.Profiles;
 import io.qpkit.verbs.DeviceInfo;
 import java.nio.file.Path;
 import java.util.List;

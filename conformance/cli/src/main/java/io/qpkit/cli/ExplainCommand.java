@@ -1,17 +1,17 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.report.FileTrouble;
-import io.qpkit.kit.internal.report.Printable;
-import io.qpkit.model.internal.explain.Answer;
-import io.qpkit.model.internal.explain.AttrText;
-import io.qpkit.model.internal.explain.Question;
-import io.qpkit.model.internal.explain.Spelling;
-import io.qpkit.model.internal.explain.Topics;
-import io.qpkit.model.internal.explain.ValueAnswer;
+import io.qpkit.internal.explain.Answer;
+import io.qpkit.internal.explain.AttrText;
+import io.qpkit.internal.explain.Question;
+import io.qpkit.internal.explain.Spelling;
+import io.qpkit.internal.explain.Topics;
+import io.qpkit.internal.explain.ValueAnswer;
+import io.qpkit.internal.kit.report.FileTrouble;
+import io.qpkit.internal.kit.report.Printable;
+import io.qpkit.internal.rules.Names;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.InputException;
 import io.qpkit.rules.RuleBook;
-import io.qpkit.rules.internal.Names;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.Device;

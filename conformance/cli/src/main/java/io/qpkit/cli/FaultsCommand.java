@@ -1,6 +1,6 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.inject.Injection;
+import io.qpkit.internal.kit.inject.Injection;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 

@@ -1,6 +1,6 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.inject.Injection;
+import io.qpkit.internal.kit.inject.Injection;
 import io.qpkit.preload.internal.Route;
 import io.qpkit.softroce.internal.device.SoftDevice;
 import io.qpkit.softroce.internal.resource.Events;

@@ -1,6 +1,6 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.report.Shard;
+import io.qpkit.internal.kit.report.Shard;
 import io.qpkit.rules.InputException;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.fuzz.Discovery;
-import io.qpkit.kit.internal.fuzz.Fuzzer;
+import io.qpkit.internal.kit.fuzz.Discovery;
+import io.qpkit.internal.kit.fuzz.Fuzzer;
 import io.qpkit.rules.Rule;
 import java.io.PrintWriter;
 import java.time.Duration;

@@ -2,10 +2,10 @@ package io.qpkit.cli;
 
 import io.qpkit.ibverbs.internal.agent.AgentHost;
 import io.qpkit.ibverbs.internal.agent.ViaCommand;
+import io.qpkit.internal.host.Host;
+import io.qpkit.internal.rules.Names;
 import io.qpkit.rules.InputException;
-import io.qpkit.rules.internal.Names;
 import io.qpkit.verbs.DeviceUnavailableException;
-import io.qpkit.verbs.internal.Host;
 import io.qpkit.vm.internal.VmImage;
 import java.nio.file.Files;
 import java.nio.file.Path;

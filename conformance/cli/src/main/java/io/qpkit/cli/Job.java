@@ -1,6 +1,6 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.scenario.Case;
+import io.qpkit.internal.kit.scenario.Case;
 import org.jspecify.annotations.Nullable;
 
 /** @param yaml the text that the case was read from, or null for a case of the suite */

@@ -1,10 +1,10 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.report.FileTrouble;
-import io.qpkit.kit.internal.report.Printable;
-import io.qpkit.kit.internal.trace.TraceExport;
-import io.qpkit.kit.internal.trace.TraceFinding;
-import io.qpkit.kit.internal.trace.TraceJudge;
+import io.qpkit.internal.kit.report.FileTrouble;
+import io.qpkit.internal.kit.report.Printable;
+import io.qpkit.internal.kit.trace.TraceExport;
+import io.qpkit.internal.kit.trace.TraceFinding;
+import io.qpkit.internal.kit.trace.TraceJudge;
 import io.qpkit.rules.InputException;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.trace.internal.TraceException;

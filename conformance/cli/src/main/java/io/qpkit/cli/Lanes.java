@@ -1,8 +1,8 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.result.CaseResult;
-import io.qpkit.kit.internal.run.HostChecks;
-import io.qpkit.kit.internal.run.Runner;
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.run.HostChecks;
+import io.qpkit.internal.kit.run.Runner;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.time.Duration;

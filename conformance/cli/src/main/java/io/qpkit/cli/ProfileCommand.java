@@ -1,9 +1,9 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.report.Printable;
+import io.qpkit.internal.kit.report.Printable;
+import io.qpkit.internal.profile.Profile;
+import io.qpkit.internal.profile.Profiles;
 import io.qpkit.rules.RuleBook;
-import io.qpkit.rules.internal.profile.Profile;
-import io.qpkit.rules.internal.profile.Profiles;
 import java.util.Locale;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

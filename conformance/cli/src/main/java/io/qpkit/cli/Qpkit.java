@@ -1,9 +1,9 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.report.Printable;
+import io.qpkit.internal.kit.report.Printable;
+import io.qpkit.internal.rules.Names;
 import io.qpkit.rules.InputException;
 import io.qpkit.rules.RuleBook;
-import io.qpkit.rules.internal.Names;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;

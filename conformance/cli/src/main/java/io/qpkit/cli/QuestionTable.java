@@ -1,6 +1,6 @@
 package io.qpkit.cli;
 
-import io.qpkit.model.internal.explain.Question;
+import io.qpkit.internal.explain.Question;
 import io.qpkit.rules.InputException;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.profile.Recorder;
-import io.qpkit.kit.internal.report.ConsoleReport;
-import io.qpkit.kit.internal.report.FileTrouble;
-import io.qpkit.kit.internal.report.JsonReport;
-import io.qpkit.kit.internal.report.Printable;
-import io.qpkit.kit.internal.report.RunReport;
-import io.qpkit.kit.internal.suite.Suite;
+import io.qpkit.internal.kit.profile.Recorder;
+import io.qpkit.internal.kit.report.ConsoleReport;
+import io.qpkit.internal.kit.report.FileTrouble;
+import io.qpkit.internal.kit.report.JsonReport;
+import io.qpkit.internal.kit.report.Printable;
+import io.qpkit.internal.kit.report.RunReport;
+import io.qpkit.internal.kit.suite.Suite;
 import io.qpkit.rules.InputException;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceUnavailableException;

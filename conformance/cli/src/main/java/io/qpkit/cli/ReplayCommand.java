@@ -1,11 +1,11 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.report.ConsoleReport;
-import io.qpkit.kit.internal.report.FileTrouble;
-import io.qpkit.kit.internal.scenario.Case;
-import io.qpkit.kit.internal.scenario.ScenarioFile;
+import io.qpkit.internal.kit.report.ConsoleReport;
+import io.qpkit.internal.kit.report.FileTrouble;
+import io.qpkit.internal.kit.scenario.Case;
+import io.qpkit.internal.kit.scenario.ScenarioFile;
+import io.qpkit.internal.rules.Yaml;
 import io.qpkit.rules.InputException;
-import io.qpkit.rules.internal.Yaml;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.IOException;
 import java.io.InputStream;

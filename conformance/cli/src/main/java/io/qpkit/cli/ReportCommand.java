@@ -1,15 +1,15 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.profile.Merger;
-import io.qpkit.kit.internal.report.ConsoleReport;
-import io.qpkit.kit.internal.report.Ending;
-import io.qpkit.kit.internal.report.JsonReport;
-import io.qpkit.kit.internal.report.Printable;
-import io.qpkit.kit.internal.report.ReportFolder;
-import io.qpkit.kit.internal.report.RunReport;
-import io.qpkit.kit.internal.result.Outcome;
-import io.qpkit.kit.internal.scenario.Case;
-import io.qpkit.kit.internal.suite.Suite;
+import io.qpkit.internal.kit.profile.Merger;
+import io.qpkit.internal.kit.report.ConsoleReport;
+import io.qpkit.internal.kit.report.Ending;
+import io.qpkit.internal.kit.report.JsonReport;
+import io.qpkit.internal.kit.report.Printable;
+import io.qpkit.internal.kit.report.ReportFolder;
+import io.qpkit.internal.kit.report.RunReport;
+import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.kit.scenario.Case;
+import io.qpkit.internal.kit.suite.Suite;
 import io.qpkit.rules.InputException;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceUnavailableException;

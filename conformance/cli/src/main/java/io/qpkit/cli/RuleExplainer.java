@@ -1,8 +1,8 @@
 package io.qpkit.cli;
 
-import io.qpkit.model.internal.explain.Explainer;
-import io.qpkit.model.internal.explain.ExplanationText;
-import io.qpkit.model.internal.explain.Question;
+import io.qpkit.internal.explain.Explainer;
+import io.qpkit.internal.explain.ExplanationText;
+import io.qpkit.internal.explain.Question;
 import io.qpkit.preload.internal.ModifyExplainer;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.AttrMask;

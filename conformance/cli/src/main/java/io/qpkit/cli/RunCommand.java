@@ -1,8 +1,8 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.report.ConsoleReport;
-import io.qpkit.kit.internal.scenario.Case;
-import io.qpkit.kit.internal.suite.Suite;
+import io.qpkit.internal.kit.report.ConsoleReport;
+import io.qpkit.internal.kit.scenario.Case;
+import io.qpkit.internal.kit.suite.Suite;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.IOException;

@@ -1,14 +1,14 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.profile.Expectations;
-import io.qpkit.kit.internal.report.ConsoleReport;
-import io.qpkit.kit.internal.report.Ending;
-import io.qpkit.kit.internal.report.Printable;
-import io.qpkit.kit.internal.report.ReportFolder;
-import io.qpkit.kit.internal.report.RunPlan;
-import io.qpkit.kit.internal.report.RunReport;
-import io.qpkit.kit.internal.result.CaseResult;
-import io.qpkit.kit.internal.result.Outcome;
+import io.qpkit.internal.kit.profile.Expectations;
+import io.qpkit.internal.kit.report.ConsoleReport;
+import io.qpkit.internal.kit.report.Ending;
+import io.qpkit.internal.kit.report.Printable;
+import io.qpkit.internal.kit.report.ReportFolder;
+import io.qpkit.internal.kit.report.RunPlan;
+import io.qpkit.internal.kit.report.RunReport;
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.result.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,20 +1,20 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.inject.Injection;
-import io.qpkit.kit.internal.report.FileTrouble;
-import io.qpkit.kit.internal.run.DeviceSource;
-import io.qpkit.kit.internal.run.HostChecks;
-import io.qpkit.kit.internal.run.Patience;
-import io.qpkit.kit.internal.run.RunSettings;
-import io.qpkit.kit.internal.run.Runner;
+import io.qpkit.internal.host.Host;
+import io.qpkit.internal.kit.inject.Injection;
+import io.qpkit.internal.kit.report.FileTrouble;
+import io.qpkit.internal.kit.run.DeviceSource;
+import io.qpkit.internal.kit.run.HostChecks;
+import io.qpkit.internal.kit.run.RunSettings;
+import io.qpkit.internal.kit.run.Runner;
+import io.qpkit.internal.kit.run.Timeouts;
+import io.qpkit.internal.rules.Names;
 import io.qpkit.rules.InputException;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
-import io.qpkit.rules.internal.Names;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceOptions;
 import io.qpkit.verbs.DeviceUnavailableException;
-import io.qpkit.verbs.internal.Host;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -190,7 +190,7 @@ final class RunOptions {
     }
 
     private RunSettings settings() {
-        return RunSettings.standard().withStrict(strict).withPatience(Patience.STANDARD.stretched(timeScale));
+        return RunSettings.standard().withStrict(strict).withPatience(Timeouts.STANDARD.stretched(timeScale));
     }
 
     /** For a device in this process or on a host. */

@@ -1,7 +1,7 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.report.RunReport;
-import io.qpkit.kit.internal.report.Shard;
+import io.qpkit.internal.kit.report.RunReport;
+import io.qpkit.internal.kit.report.Shard;
 import io.qpkit.rules.InputException;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -1,7 +1,7 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.scenario.Case;
-import io.qpkit.kit.internal.suite.Suite;
+import io.qpkit.internal.kit.scenario.Case;
+import io.qpkit.internal.kit.suite.Suite;
 import io.qpkit.rules.RuleBook;
 import java.util.List;
 

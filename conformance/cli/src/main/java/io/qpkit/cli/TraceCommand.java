@@ -1,6 +1,6 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.report.FileTrouble;
+import io.qpkit.internal.kit.report.FileTrouble;
 import io.qpkit.rules.InputException;
 import io.qpkit.trace.internal.Tracer;
 import io.qpkit.verbs.DeviceUnavailableException;

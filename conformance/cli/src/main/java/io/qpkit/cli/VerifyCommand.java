@@ -1,15 +1,15 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.run.HostChecks;
-import io.qpkit.kit.internal.run.RunSettings;
-import io.qpkit.kit.internal.run.Runner;
-import io.qpkit.kit.internal.scenario.Case;
-import io.qpkit.kit.internal.suite.Suite;
-import io.qpkit.model.internal.explore.Bounds;
-import io.qpkit.model.internal.explore.Exploration;
-import io.qpkit.model.internal.explore.Explorer;
-import io.qpkit.model.internal.explore.Invariant;
-import io.qpkit.model.internal.state.Seq;
+import io.qpkit.internal.kit.run.HostChecks;
+import io.qpkit.internal.kit.run.RunSettings;
+import io.qpkit.internal.kit.run.Runner;
+import io.qpkit.internal.kit.scenario.Case;
+import io.qpkit.internal.kit.suite.Suite;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.verify.Bounds;
+import io.qpkit.internal.model.verify.Exploration;
+import io.qpkit.internal.model.verify.Explorer;
+import io.qpkit.internal.model.verify.Invariant;
 import io.qpkit.rules.InputException;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;

@@ -1,7 +1,7 @@
 package io.qpkit.cli;
 
-import io.qpkit.kit.internal.run.Runner;
-import io.qpkit.kit.internal.worker.Worker;
+import io.qpkit.internal.kit.run.Runner;
+import io.qpkit.internal.kit.worker.Worker;
 import io.qpkit.rules.RuleBook;
 import java.io.IOException;
 import picocli.CommandLine;

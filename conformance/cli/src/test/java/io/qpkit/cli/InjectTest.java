@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.qpkit.ibverbs.Ibverbs;
-import io.qpkit.kit.internal.inject.Injection;
+import io.qpkit.internal.kit.inject.Injection;
 import io.qpkit.preload.internal.Preload;
 import io.qpkit.preload.internal.Settings;
 import java.nio.file.Path;

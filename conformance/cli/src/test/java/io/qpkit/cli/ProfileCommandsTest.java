@@ -3,7 +3,7 @@ package io.qpkit.cli;
 import static io.qpkit.cli.Invocation.qpkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.qpkit.kit.internal.report.Terms;
+import io.qpkit.internal.kit.report.Terms;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.softroce.SoftRoce;
 import io.qpkit.verbs.Device;

@@ -3,7 +3,7 @@ package io.qpkit.cli;
 import static io.qpkit.cli.Invocation.qpkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.qpkit.rules.internal.Yaml;
+import io.qpkit.internal.rules.Yaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

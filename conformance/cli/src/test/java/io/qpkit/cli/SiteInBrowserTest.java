@@ -3,9 +3,9 @@ package io.qpkit.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.qpkit.model.internal.explain.Explainer;
-import io.qpkit.model.internal.explain.Explanation;
-import io.qpkit.model.internal.explain.Question;
+import io.qpkit.internal.explain.Explainer;
+import io.qpkit.internal.explain.Explanation;
+import io.qpkit.internal.explain.Question;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.InputException;
 import io.qpkit.rules.Rule;

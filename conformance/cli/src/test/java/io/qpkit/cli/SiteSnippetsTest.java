@@ -4,7 +4,7 @@ import static io.qpkit.cli.WrittenSite.all;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.qpkit.model.internal.graph.StateGraph;
+import io.qpkit.internal.model.graph.StateGraph;
 import io.qpkit.preload.internal.Preload;
 import io.qpkit.preload.internal.Settings;
 import io.qpkit.rules.Cell;

@@ -3,7 +3,7 @@ package io.qpkit.cli;
 import static io.qpkit.cli.Invocation.qpkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.qpkit.rules.internal.profile.Profiles;
+import io.qpkit.internal.profile.Profiles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -3,7 +3,7 @@ package io.qpkit.cli;
 import static io.qpkit.cli.Invocation.qpkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.qpkit.model.internal.explore.Bounds;
+import io.qpkit.internal.model.verify.Bounds;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.PrintWriter;

@@ -2,7 +2,7 @@ package io.qpkit.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.qpkit.rules.internal.profile.Globs;
+import io.qpkit.internal.profile.Globs;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

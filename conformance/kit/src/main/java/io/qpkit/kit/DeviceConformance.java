@@ -1,12 +1,12 @@
 package io.qpkit.kit;
 
-import io.qpkit.kit.internal.fuzz.Scenarios;
-import io.qpkit.kit.internal.report.FindingText;
-import io.qpkit.kit.internal.result.CaseResult;
-import io.qpkit.kit.internal.result.Outcome;
-import io.qpkit.kit.internal.scenario.Case;
-import io.qpkit.kit.internal.scenario.Scenario;
-import io.qpkit.kit.internal.scenario.ScenarioText;
+import io.qpkit.internal.kit.fuzz.Scenarios;
+import io.qpkit.internal.kit.report.FindingText;
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.kit.scenario.Case;
+import io.qpkit.internal.kit.scenario.Scenario;
+import io.qpkit.internal.kit.scenario.ScenarioText;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceUnavailableException;

@@ -1,15 +1,15 @@
 package io.qpkit.kit;
 
-import io.qpkit.kit.internal.profile.Expectations;
-import io.qpkit.kit.internal.profile.ProfileCheck;
-import io.qpkit.kit.internal.result.CaseResult;
-import io.qpkit.kit.internal.run.DeviceSource;
-import io.qpkit.kit.internal.run.RunSettings;
-import io.qpkit.kit.internal.run.Runner;
-import io.qpkit.kit.internal.scenario.Case;
-import io.qpkit.kit.internal.suite.Suite;
+import io.qpkit.internal.kit.profile.Expectations;
+import io.qpkit.internal.kit.profile.ProfileCheck;
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.run.DeviceSource;
+import io.qpkit.internal.kit.run.RunSettings;
+import io.qpkit.internal.kit.run.Runner;
+import io.qpkit.internal.kit.scenario.Case;
+import io.qpkit.internal.kit.suite.Suite;
+import io.qpkit.internal.profile.Profiles;
 import io.qpkit.rules.RuleBook;
-import io.qpkit.rules.internal.profile.Profiles;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.util.List;

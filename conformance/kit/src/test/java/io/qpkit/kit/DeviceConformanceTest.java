@@ -3,8 +3,8 @@ package io.qpkit.kit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
-import io.qpkit.kit.internal.inject.Injection;
-import io.qpkit.kit.internal.scenario.Case;
+import io.qpkit.internal.kit.inject.Injection;
+import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.softroce.SoftRoce;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceOptions;

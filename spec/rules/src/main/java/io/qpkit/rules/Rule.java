@@ -1,6 +1,6 @@
 package io.qpkit.rules;
 
-import io.qpkit.rules.internal.Internal;
+import io.qpkit.internal.rules.Internal;
 import io.qpkit.verbs.Errno;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package io.qpkit.rules;
 
-import io.qpkit.rules.internal.FaultRule;
-import io.qpkit.rules.internal.Internal;
-import io.qpkit.rules.internal.Names;
-import io.qpkit.rules.internal.RangeRule;
-import io.qpkit.rules.internal.Yaml;
+import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.internal.rules.Internal;
+import io.qpkit.internal.rules.Names;
+import io.qpkit.internal.rules.RangeRule;
+import io.qpkit.internal.rules.Yaml;
 import io.qpkit.verbs.QpState;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.qpkit.rules;
 
-import io.qpkit.rules.internal.Amount;
-import io.qpkit.rules.internal.Fault;
-import io.qpkit.rules.internal.FaultRule;
-import io.qpkit.rules.internal.Names;
-import io.qpkit.rules.internal.Node;
-import io.qpkit.rules.internal.RangeRule;
-import io.qpkit.rules.internal.Yaml;
+import io.qpkit.internal.rules.Amount;
+import io.qpkit.internal.rules.Fault;
+import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.internal.rules.Names;
+import io.qpkit.internal.rules.Node;
+import io.qpkit.internal.rules.RangeRule;
+import io.qpkit.internal.rules.Yaml;
 import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;

@@ -1,7 +1,7 @@
 package io.qpkit.rules;
 
-import io.qpkit.rules.internal.Names;
-import io.qpkit.rules.internal.Node;
+import io.qpkit.internal.rules.Names;
+import io.qpkit.internal.rules.Node;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.QpState;

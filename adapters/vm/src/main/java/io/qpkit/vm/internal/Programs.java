@@ -1,8 +1,8 @@
 package io.qpkit.vm.internal;
 
 import io.qpkit.ibverbs.internal.agent.AgentProcess;
+import io.qpkit.internal.host.ProcessEnd;
 import io.qpkit.verbs.DeviceUnavailableException;
-import io.qpkit.verbs.internal.ProcessEnd;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

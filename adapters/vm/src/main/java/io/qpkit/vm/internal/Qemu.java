@@ -2,9 +2,9 @@ package io.qpkit.vm.internal;
 
 import io.qpkit.ibverbs.internal.agent.AgentProcess;
 import io.qpkit.ibverbs.internal.agent.Launcher;
+import io.qpkit.internal.host.HostLostException;
+import io.qpkit.internal.host.ProcessEnd;
 import io.qpkit.verbs.DeviceUnavailableException;
-import io.qpkit.verbs.internal.HostLostException;
-import io.qpkit.verbs.internal.ProcessEnd;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

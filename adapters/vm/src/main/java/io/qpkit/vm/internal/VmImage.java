@@ -2,8 +2,8 @@ package io.qpkit.vm.internal;
 
 import io.qpkit.ibverbs.internal.agent.AgentFiles;
 import io.qpkit.ibverbs.internal.agent.AgentHost;
+import io.qpkit.internal.host.Host;
 import io.qpkit.verbs.DeviceUnavailableException;
-import io.qpkit.verbs.internal.Host;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package io.qpkit.bench.model;
 
-import io.qpkit.kit.internal.fuzz.Attempt;
-import io.qpkit.kit.internal.fuzz.Fuzzer;
-import io.qpkit.kit.internal.run.RunSettings;
-import io.qpkit.kit.internal.run.Runner;
+import io.qpkit.internal.kit.fuzz.Attempt;
+import io.qpkit.internal.kit.fuzz.Fuzzer;
+import io.qpkit.internal.kit.run.RunSettings;
+import io.qpkit.internal.kit.run.Runner;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.softroce.SoftRoce;
 import io.qpkit.verbs.DeviceUnavailableException;

@@ -1,12 +1,12 @@
 package io.qpkit.cli.site;
 
-import io.qpkit.model.internal.explain.Explainer;
-import io.qpkit.model.internal.explain.Explanation;
+import io.qpkit.internal.explain.Explainer;
+import io.qpkit.internal.explain.Explanation;
+import io.qpkit.internal.rules.Node;
+import io.qpkit.internal.rules.Yaml;
 import io.qpkit.model.internal.transport.Timers;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.RuleBook;
-import io.qpkit.rules.internal.Node;
-import io.qpkit.rules.internal.Yaml;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.QpState;

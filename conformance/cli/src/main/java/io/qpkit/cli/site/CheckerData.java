@@ -1,7 +1,7 @@
 package io.qpkit.cli.site;
 
-import io.qpkit.model.internal.explain.Explainer;
-import io.qpkit.model.internal.graph.StateGraph;
+import io.qpkit.internal.explain.Explainer;
+import io.qpkit.internal.model.graph.StateGraph;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;

@@ -1,10 +1,10 @@
 package io.qpkit.cli.site;
 
+import io.qpkit.internal.profile.Profile;
+import io.qpkit.internal.profile.Profiles;
 import io.qpkit.rules.Level;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
-import io.qpkit.rules.internal.profile.Profile;
-import io.qpkit.rules.internal.profile.Profiles;
 import io.qpkit.verbs.Feature;
 import io.qpkit.verbs.QpType;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.qpkit.cli.site;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.qpkit.model.internal.explain.Glossary;
+import io.qpkit.internal.explain.Glossary;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.DeviceUnavailableException;

@@ -1,9 +1,9 @@
 package io.qpkit.cli.site;
 
-import io.qpkit.kit.internal.run.RunSettings;
-import io.qpkit.kit.internal.run.Runner;
-import io.qpkit.kit.internal.scenario.Case;
-import io.qpkit.kit.internal.suite.Suite;
+import io.qpkit.internal.kit.run.RunSettings;
+import io.qpkit.internal.kit.run.Runner;
+import io.qpkit.internal.kit.scenario.Case;
+import io.qpkit.internal.kit.suite.Suite;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.softroce.SoftRoce;

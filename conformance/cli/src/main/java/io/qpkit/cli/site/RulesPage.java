@@ -1,6 +1,6 @@
 package io.qpkit.cli.site;
 
-import io.qpkit.kit.internal.scenario.Case;
+import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package io.qpkit.cli.site;
 
-import io.qpkit.model.internal.explain.Glossary;
-import io.qpkit.model.internal.explain.Term;
+import io.qpkit.internal.explain.Glossary;
+import io.qpkit.internal.explain.Term;
 import io.qpkit.rules.RuleBook;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,12 +1,12 @@
 package io.qpkit.cli.site;
 
-import io.qpkit.kit.internal.result.CaseResult;
-import io.qpkit.kit.internal.result.Outcome;
-import io.qpkit.kit.internal.run.RunSettings;
-import io.qpkit.kit.internal.run.Runner;
-import io.qpkit.kit.internal.scenario.Case;
-import io.qpkit.kit.internal.scenario.Scenario;
-import io.qpkit.kit.internal.scenario.ScenarioFile;
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.kit.run.RunSettings;
+import io.qpkit.internal.kit.run.Runner;
+import io.qpkit.internal.kit.scenario.Case;
+import io.qpkit.internal.kit.scenario.Scenario;
+import io.qpkit.internal.kit.scenario.ScenarioFile;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceUnavailableException;

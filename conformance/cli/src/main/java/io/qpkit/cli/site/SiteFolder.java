@@ -1,6 +1,6 @@
 package io.qpkit.cli.site;
 
-import io.qpkit.kit.internal.report.FileTrouble;
+import io.qpkit.internal.kit.report.FileTrouble;
 import io.qpkit.rules.InputException;
 import java.io.IOException;
 import java.nio.file.Files;

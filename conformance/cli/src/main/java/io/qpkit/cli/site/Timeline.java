@@ -1,8 +1,8 @@
 package io.qpkit.cli.site;
 
-import io.qpkit.kit.internal.result.TraceLine;
-import io.qpkit.kit.internal.scenario.Scenario;
-import io.qpkit.kit.internal.scenario.Verb;
+import io.qpkit.internal.kit.result.TraceLine;
+import io.qpkit.internal.kit.scenario.Scenario;
+import io.qpkit.internal.kit.scenario.Verb;
 import io.qpkit.softroce.internal.packet.Opcode;
 import io.qpkit.softroce.internal.packet.Packet;
 import io.qpkit.softroce.internal.packet.Syndrome;

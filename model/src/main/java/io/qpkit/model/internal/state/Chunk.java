@@ -1,6 +1,6 @@
 package io.qpkit.model.internal.state;
 
-import io.qpkit.model.internal.law.Law;
+import io.qpkit.internal.model.rule.RuleId;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -12,21 +12,21 @@ public final class Chunk {
     private final byte @Nullable [] bytes;
     private final int offset;
     private final int length;
-    private final Law origin;
+    private final RuleId origin;
 
-    private Chunk(byte @Nullable [] bytes, int offset, int length, Law origin) {
+    private Chunk(byte @Nullable [] bytes, int offset, int length, RuleId origin) {
         this.bytes = bytes;
         this.offset = offset;
         this.length = length;
         this.origin = origin;
     }
 
-    public static Chunk of(byte[] bytes, Law origin) {
+    public static Chunk of(byte[] bytes, RuleId origin) {
         return new Chunk(bytes, 0, bytes.length, origin);
     }
 
     public static Chunk undefined(int length) {
-        return new Chunk(null, 0, length, Law.DATA_UNTOUCHED);
+        return new Chunk(null, 0, length, RuleId.DATA_UNTOUCHED);
     }
 
     /** The chunks as one array, unless a byte is undefined. */
@@ -50,7 +50,7 @@ public final class Chunk {
         return bytes != null;
     }
 
-    public Law origin() {
+    public RuleId origin() {
         return origin;
     }
 
@@ -58,7 +58,7 @@ public final class Chunk {
         return new Chunk(bytes, bytes == null ? 0 : offset + from, to - from, origin);
     }
 
-    public Chunk by(Law law) {
+    public Chunk by(RuleId law) {
         return bytes == null ? this : new Chunk(bytes, offset, length, law);
     }
 

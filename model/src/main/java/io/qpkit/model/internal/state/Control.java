@@ -1,5 +1,6 @@
 package io.qpkit.model.internal.state;
 
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.QpAttr;
 import io.qpkit.verbs.QpState;

@@ -1,6 +1,7 @@
 package io.qpkit.model.internal.state;
 
-import io.qpkit.model.internal.law.Law;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.rule.RuleId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -78,7 +79,7 @@ public final class Memory {
     }
 
     /** Leaves the bytes as they are, and blames the rule if they change. */
-    public Memory guardedBy(Law law, List<Span> spans) {
+    public Memory guardedBy(RuleId law, List<Span> spans) {
         return scatter(spans, Seq.map(gather(spans), chunk -> chunk.by(law)));
     }
 
@@ -100,7 +101,7 @@ public final class Memory {
                 if (chunk.isDefined() && !chunk.equals(same)) {
                     if (!chunk.equals(same.by(chunk.origin()))) {
                         shared = shared.forget(span);
-                    } else if (chunk.origin() == Law.DATA_UNTOUCHED) {
+                    } else if (chunk.origin() == RuleId.DATA_UNTOUCHED) {
                         // The bytes agree, and the other memory knows a nearer rule to blame.
                         shared = shared.scatter(span, List.of(same));
                     }

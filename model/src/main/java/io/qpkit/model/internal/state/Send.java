@@ -1,5 +1,6 @@
 package io.qpkit.model.internal.state;
 
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.WcStatus;
@@ -54,12 +55,12 @@ public record Send(
             @Nullable QpState state,
             List<Rule> rules,
             Cause cause,
-            Due.@Nullable NotBefore notBefore) {
+            ExpectedCompletion.@Nullable NotBefore notBefore) {
         public static Result success(List<Rule> rules) {
             return new Result(List.of(WcStatus.SUCCESS), null, rules, Cause.REMOTE, null);
         }
 
-        public Result notBefore(Due.NotBefore time) {
+        public Result notBefore(ExpectedCompletion.NotBefore time) {
             return new Result(statuses, state, rules, cause, time);
         }
     }

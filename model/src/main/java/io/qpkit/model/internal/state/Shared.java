@@ -1,5 +1,6 @@
 package io.qpkit.model.internal.state;
 
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Handle;
@@ -19,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  * @param events how many of each are due; they may come in any order
  */
 public record Shared(
-        Map<Srq, SrqModel> srqs, Map<Cq, CqState> cqs, Map<Mr, FastRegion> registered, Map<DueEvent, Integer> events) {
+        Map<Srq, SharedReceiveQueue> srqs,
+        Map<Cq, CqState> cqs,
+        Map<Mr, FastRegion> registered,
+        Map<ExpectedEvent, Integer> events) {
     public static final Shared EMPTY = new Shared(Map.of(), Map.of(), Map.of(), Map.of());
 
     public enum CqState {
@@ -38,11 +42,11 @@ public record Shared(
         return (srqs.hashCode() * 31 + cqs.size()) * 31 + events.size();
     }
 
-    public SrqModel srq(Srq srq) {
+    public SharedReceiveQueue srq(Srq srq) {
         return Objects.requireNonNull(srqs.get(srq), "an SRQ that was not created");
     }
 
-    public Shared with(Srq srq, @Nullable SrqModel model) {
+    public Shared with(Srq srq, @Nullable SharedReceiveQueue model) {
         return new Shared(Seq.put(srqs, srq, model), cqs, registered, events);
     }
 
@@ -54,22 +58,22 @@ public record Shared(
         return new Shared(srqs, cqs, Seq.put(registered, mr, registration), events);
     }
 
-    public Shared raising(DueEvent event) {
+    public Shared raising(ExpectedEvent event) {
         return counting(event, 1);
     }
 
-    public Shared forgetting(DueEvent event) {
+    public Shared forgetting(ExpectedEvent event) {
         return counting(event, -events.getOrDefault(event, 0));
     }
 
-    public Shared taking(DueEvent event) {
+    public Shared taking(ExpectedEvent event) {
         return counting(event, -1);
     }
 
     /** Makes the object's due events optional. */
     public Shared excusing(Handle element) {
         Shared changed = this;
-        for (Map.Entry<DueEvent, Integer> due : events.entrySet()) {
+        for (Map.Entry<ExpectedEvent, Integer> due : events.entrySet()) {
             if (due.getKey().element().equals(element)) {
                 changed = changed.counting(due.getKey(), -due.getValue())
                         .counting(due.getKey().asOptional(), due.getValue());
@@ -79,7 +83,7 @@ public record Shared(
     }
 
     Shared withoutOptionalEvents() {
-        Map<DueEvent, Integer> owed = new HashMap<>();
+        Map<ExpectedEvent, Integer> owed = new HashMap<>();
         events.forEach((event, count) -> {
             if (!event.optional()) {
                 owed.put(event, count);
@@ -90,14 +94,14 @@ public record Shared(
 
     Shared withOptionalEventsOf(Shared other) {
         Shared changed = this;
-        for (Map.Entry<DueEvent, Integer> due : other.events.entrySet()) {
+        for (Map.Entry<ExpectedEvent, Integer> due : other.events.entrySet()) {
             int lacking = due.getValue() - events.getOrDefault(due.getKey(), 0);
             changed = due.getKey().optional() && lacking > 0 ? changed.counting(due.getKey(), lacking) : changed;
         }
         return changed;
     }
 
-    private Shared counting(DueEvent event, int more) {
+    private Shared counting(ExpectedEvent event, int more) {
         int count = events.getOrDefault(event, 0) + more;
         return new Shared(srqs, cqs, registered, Seq.put(events, event, count > 0 ? count : null));
     }

@@ -1,5 +1,6 @@
 package io.qpkit.model.internal.state;
 
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.verbs.Sge;
 import java.util.ArrayList;
 import java.util.List;

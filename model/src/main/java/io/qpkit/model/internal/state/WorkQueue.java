@@ -1,5 +1,6 @@
 package io.qpkit.model.internal.state;
 
+import io.qpkit.internal.model.lists.Seq;
 import java.util.List;
 
 /**
@@ -9,7 +10,7 @@ import java.util.List;
  * @param silent unsignaled successes since the last completion; hardware frees their entries only with the next one
  *
  */
-public record WorkQueue<T>(List<T> entries, List<Due> due, int silent) {
+public record WorkQueue<T>(List<T> entries, List<ExpectedCompletion> due, int silent) {
     public static <T> WorkQueue<T> empty() {
         return new WorkQueue<>(List.of(), List.of(), 0);
     }
@@ -18,11 +19,11 @@ public record WorkQueue<T>(List<T> entries, List<Due> due, int silent) {
         return new WorkQueue<>(changed, due, silent);
     }
 
-    WorkQueue<T> withDue(List<Due> changed) {
+    WorkQueue<T> withDue(List<ExpectedCompletion> changed) {
         return new WorkQueue<>(entries, changed, silent);
     }
 
-    public WorkQueue<T> yielding(Due completion) {
+    public WorkQueue<T> yielding(ExpectedCompletion completion) {
         return new WorkQueue<>(entries, Seq.append(due, completion.freeing(silent + 1)), 0);
     }
 
@@ -31,14 +32,17 @@ public record WorkQueue<T>(List<T> entries, List<Due> due, int silent) {
     }
 
     public WorkQueue<T> afterReset() {
-        return new WorkQueue<>(List.of(), Seq.map(due, Due::asStale), 0);
+        return new WorkQueue<>(List.of(), Seq.map(due, ExpectedCompletion::asStale), 0);
     }
 
     /** The most entries that a device may count as taken. */
     public int slotsInUse() {
         return entries.size()
                 + silent
-                + due.stream().filter(one -> !one.stale()).mapToInt(Due::slots).sum();
+                + due.stream()
+                        .filter(one -> !one.stale())
+                        .mapToInt(ExpectedCompletion::slots)
+                        .sum();
     }
 
     /** Whether it has room, unless the device counts the requests that have completed. */

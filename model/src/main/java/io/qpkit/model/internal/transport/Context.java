@@ -1,9 +1,9 @@
 package io.qpkit.model.internal.transport;
 
-import io.qpkit.model.internal.law.Law;
-import io.qpkit.model.internal.law.Laws;
+import io.qpkit.internal.model.rule.RuleId;
+import io.qpkit.internal.model.rule.RuleIndex;
 import io.qpkit.model.internal.state.Inventory;
-import io.qpkit.model.internal.state.QpModel;
+import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.rules.Operation;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.DeviceInfo;
@@ -12,12 +12,12 @@ import io.qpkit.verbs.Mtu;
 import io.qpkit.verbs.QpField;
 
 /** What is the same in every world. */
-public record Context(Laws laws, DeviceInfo device, Inventory inventory) {
-    public Rule rule(Law law) {
+public record Context(RuleIndex laws, DeviceInfo device, Inventory inventory) {
+    public Rule rule(RuleId law) {
         return laws.rule(law);
     }
 
-    public boolean allows(QpModel qp, Operation operation) {
+    public boolean allows(QueuePair qp, Operation operation) {
         return laws.book().allows(qp.state(), operation);
     }
 
@@ -27,7 +27,7 @@ public record Context(Laws laws, DeviceInfo device, Inventory inventory) {
     }
 
     /** The largest payload of one of the QP's packets. */
-    public int mtu(QpModel qp) {
+    public int mtu(QueuePair qp) {
         int code = qp.type().isDatagram() ? device.limit(Limit.ACTIVE_MTU) : qp.attr(QpField.PATH_MTU);
         return Mtu.ofCode(code).orElse(Mtu.MTU_256).bytes();
     }

@@ -1,20 +1,20 @@
 package io.qpkit.model.internal.transport;
 
-import io.qpkit.model.internal.law.Law;
-import io.qpkit.model.internal.law.Note;
-import io.qpkit.model.internal.law.Way;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.rule.Outcome;
+import io.qpkit.internal.model.rule.RuleHit;
+import io.qpkit.internal.model.rule.RuleId;
+import io.qpkit.internal.rules.Fault;
 import io.qpkit.model.internal.state.Chunk;
 import io.qpkit.model.internal.state.Control;
-import io.qpkit.model.internal.state.DueEvent;
-import io.qpkit.model.internal.state.Link;
+import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.ExpectedEvent;
 import io.qpkit.model.internal.state.Message;
-import io.qpkit.model.internal.state.QpModel;
+import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Request;
 import io.qpkit.model.internal.state.Send;
-import io.qpkit.model.internal.state.Seq;
-import io.qpkit.model.internal.state.World;
+import io.qpkit.model.internal.state.TransportState;
 import io.qpkit.rules.Rule;
-import io.qpkit.rules.internal.Fault;
 import io.qpkit.verbs.EventType;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;
@@ -28,20 +28,20 @@ final class DuplicateFetches {
     private DuplicateFetches() {}
 
     /** A responder keeps as many as its {@code max_dest_rd_atomic}; whether it keeps more is its own affair. */
-    static World remember(World world, int responder, Message message, List<Chunk> fetched) {
-        QpModel qp = world.qp(responder);
+    static DeviceState remember(DeviceState world, int responder, Message message, List<Chunk> fetched) {
+        QueuePair qp = world.qp(responder);
         Request request = message.request();
-        List<Link.Fetched> all = Seq.append(
+        List<TransportState.Fetched> all = Seq.append(
                 qp.link().fetched(),
-                new Link.Fetched(message.psn(), request, request.isAtomic() ? fetched : List.of()));
+                new TransportState.Fetched(message.psn(), request, request.isAtomic() ? fetched : List.of()));
         return world.with(qp.with(qp.link().withFetched(Seq.drop(all, Math.max(0, all.size() - depth(qp))))));
     }
 
-    static List<Arrival> arrive(Context context, World world, QpModel responder, Message message) {
+    static List<Arrival> arrive(Context context, DeviceState world, QueuePair responder, Message message) {
         Request request = message.request();
-        List<Link.Fetched> known = responder.link().fetched();
+        List<TransportState.Fetched> known = responder.link().fetched();
         List<Fault> faults = Seq.map(RemoteFaults.of(context, world, responder, message), RemoteFaults.Found::fault);
-        Optional<Link.Fetched> first = known.stream()
+        Optional<TransportState.Fetched> first = known.stream()
                 .filter(one -> one.psn() == message.psn() && asksTheSame(one.request(), request))
                 .findFirst();
         if (first.isPresent() && faults.isEmpty()) {
@@ -54,7 +54,7 @@ final class DuplicateFetches {
                 && request.isAtomic()
                 && !responder.control().is(Control.Flag.DEPTH_SET_ANEW)
                 && known.size() < depth(responder)
-                && known.stream().allMatch(other -> Link.distance(other.psn(), message.psn()) < 0)) {
+                && known.stream().allMatch(other -> TransportState.distance(other.psn(), message.psn()) < 0)) {
             return neverSeen(context, world, request);
         }
         return List.of(
@@ -64,45 +64,46 @@ final class DuplicateFetches {
     }
 
     private static Arrival answerAgain(
-            Context context, World world, QpModel responder, Message message, Link.Fetched first) {
+            Context context, DeviceState world, QueuePair responder, Message message, TransportState.Fetched first) {
         Request request = message.request();
-        Law law = request.isAtomic() ? Law.RC_DUPLICATE_ATOMIC : Law.RC_DUPLICATE_READ;
+        RuleId law = request.isAtomic() ? RuleId.RC_DUPLICATE_ATOMIC : RuleId.RC_DUPLICATE_READ;
         List<Chunk> answer =
                 request.isAtomic() ? first.original() : world.memory().gather(request.remoteSpans());
-        World guarded = world.with(world.memory().guardedBy(law, request.remoteSpans()));
+        DeviceState guarded = world.with(world.memory().guardedBy(law, request.remoteSpans()));
         return new Arrival.Answered(
                 Execution.answer(context, guarded, responder.index(), message, Seq.map(answer, chunk -> chunk.by(law))),
                 Send.Result.success(List.of(context.rule(law))));
     }
 
-    private static List<Arrival> revoked(Context context, World world, QpModel responder) {
-        Rule rule = context.rule(Law.RC_DUPLICATE_REVOKED_READ);
+    private static List<Arrival> revoked(Context context, DeviceState world, QueuePair responder) {
+        Rule rule = context.rule(RuleId.RC_DUPLICATE_REVOKED_READ);
         Send.Result failure =
                 new Send.Result(List.of(WcStatus.REM_ACCESS_ERR), QpState.ERR, List.of(rule), Send.Cause.REMOTE, null);
         List<Arrival> arrivals = new ArrayList<>();
-        for (World refused : world.taking(Note.of(rule, Way.REFUSED))) {
+        for (DeviceState refused : world.taking(RuleHit.of(rule, Outcome.REFUSED))) {
             // The responder may take it for a stray copy, and carry on.
             arrivals.add(new Arrival.Answered(refused, failure));
             arrivals.add(new Arrival.Answered(
                     StateChanges.stop(context, refused, responder.index(), QpState.ERR, rule, true)
-                            .raising(DueEvent.of(responder.handle(), EventType.QP_ACCESS_ERR, Law.EVENT_RESPONDER_FAULT)
+                            .raising(ExpectedEvent.of(
+                                            responder.handle(), EventType.QP_ACCESS_ERR, RuleId.EVENT_RESPONDER_FAULT)
                                     .asOptional()),
                     failure));
         }
-        world.taking(Note.of(rule, Way.DROPPED))
+        world.taking(RuleHit.of(rule, Outcome.DROPPED))
                 .forEach(dropped -> arrivals.add(new Arrival.Unanswered(dropped, Fault.NO_ANSWER)));
         return arrivals;
     }
 
-    private static List<Arrival> neverSeen(Context context, World world, Request request) {
-        Rule rule = context.rule(Law.RC_DUPLICATE_UNKNOWN_ATOMIC);
-        World guarded = world.with(world.memory().guardedBy(Law.RC_DUPLICATE_ATOMIC, request.remoteSpans()));
+    private static List<Arrival> neverSeen(Context context, DeviceState world, Request request) {
+        Rule rule = context.rule(RuleId.RC_DUPLICATE_UNKNOWN_ATOMIC);
+        DeviceState guarded = world.with(world.memory().guardedBy(RuleId.RC_DUPLICATE_ATOMIC, request.remoteSpans()));
         return Seq.concat(
-                Seq.<World, Arrival>map(
-                        guarded.taking(Note.of(rule, Way.DROPPED)),
+                Seq.<DeviceState, Arrival>map(
+                        guarded.taking(RuleHit.of(rule, Outcome.DROPPED)),
                         each -> new Arrival.Unanswered(each, Fault.NO_ANSWER)),
                 Seq.map(
-                        guarded.forgetting(request.localSpans()).taking(Note.of(rule, Way.ANSWERED)),
+                        guarded.forgetting(request.localSpans()).taking(RuleHit.of(rule, Outcome.ANSWERED)),
                         each -> new Arrival.Answered(each, Send.Result.success(List.of()))));
     }
 
@@ -112,7 +113,7 @@ final class DuplicateFetches {
                 && one.remote().equals(other.remote());
     }
 
-    private static int depth(QpModel responder) {
+    private static int depth(QueuePair responder) {
         return responder.attr(QpField.MAX_DEST_RD_ATOMIC);
     }
 }

@@ -1,18 +1,18 @@
 package io.qpkit.model.internal.transport;
 
-import io.qpkit.model.internal.law.Law;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.model.internal.state.Chunk;
 import io.qpkit.model.internal.state.Control;
-import io.qpkit.model.internal.state.Due;
+import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.ExpectedCompletion;
 import io.qpkit.model.internal.state.Memory;
 import io.qpkit.model.internal.state.Message;
-import io.qpkit.model.internal.state.QpModel;
+import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Request;
-import io.qpkit.model.internal.state.Seq;
 import io.qpkit.model.internal.state.Shared;
 import io.qpkit.model.internal.state.Side;
 import io.qpkit.model.internal.state.Span;
-import io.qpkit.model.internal.state.World;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.AhAttr;
 import io.qpkit.verbs.Port;
@@ -32,9 +32,10 @@ import java.util.Set;
 final class Execution {
     private Execution() {}
 
-    static World carryOut(Context context, World world, int responder, Message message, List<Rule> reasons) {
+    static DeviceState carryOut(
+            Context context, DeviceState world, int responder, Message message, List<Rule> reasons) {
         Request request = message.request();
-        World advanced = world.qp(responder).type().isDatagram()
+        DeviceState advanced = world.qp(responder).type().isDatagram()
                 ? world
                 : world.changeLink(responder, link -> link.withRecvPsn(message.psn() + message.packets()));
         if (request.fetches()) {
@@ -42,18 +43,18 @@ final class Execution {
         }
         List<Chunk> payload = Seq.map(message.payload(), chunk -> chunk.by(dataLaw(request)));
         if (request.isWrite()) {
-            World written = advanced.with(advanced.memory().scatter(request.remoteSpans(), payload));
+            DeviceState written = advanced.with(advanced.memory().scatter(request.remoteSpans(), payload));
             return request.takesReceive() ? receive(context, written, responder, message, reasons) : written;
         }
-        QpModel qp = world.qp(responder);
+        QueuePair qp = world.qp(responder);
         List<Chunk> data = qp.type().isDatagram() ? Seq.concat(routingHeader(context, message), payload) : payload;
-        World filled = advanced.with(
+        DeviceState filled = advanced.with(
                 advanced.memory().scatter(Span.of(world.receives(qp).get(0).sgList()), data));
         return receive(context, filled, responder, message, reasons);
     }
 
     /** {@code LOCAL_INV} or {@code REG_MR}. */
-    static World carryOutLocally(Context context, World world, SendWr wr) {
+    static DeviceState carryOutLocally(Context context, DeviceState world, SendWr wr) {
         SendWr.Registration registration = wr.reg();
         return wr.opcode() == WrOpcode.REG_MR && registration != null
                 ? world.with(world.shared()
@@ -63,49 +64,52 @@ final class Execution {
                 : invalidate(context, world, wr);
     }
 
-    private static World invalidate(Context context, World world, SendWr wr) {
+    private static DeviceState invalidate(Context context, DeviceState world, SendWr wr) {
         return Keys.fastRegion(context, world, wr.invalidateRkey())
                 .map(mr -> world.with(
                         world.shared().with(mr, new Shared.FastRegion(wr.invalidateRkey(), Set.of(), false))))
                 .orElse(world);
     }
 
-    private static Law dataLaw(Request request) {
+    private static RuleId dataLaw(Request request) {
         if (request.wr().has(SendFlag.INLINE)) {
-            return Law.DATA_INLINE;
+            return RuleId.DATA_INLINE;
         }
         if (request.wr().has(SendFlag.FENCE)) {
-            return Law.DATA_FENCE;
+            return RuleId.DATA_FENCE;
         }
-        return request.isWrite() ? Law.DATA_WRITE : Law.DATA_SEND;
+        return request.isWrite() ? RuleId.DATA_WRITE : RuleId.DATA_SEND;
     }
 
-    private static World receive(Context context, World world, int responder, Message message, List<Rule> reasons) {
-        QpModel qp = world.qp(responder);
+    private static DeviceState receive(
+            Context context, DeviceState world, int responder, Message message, List<Rule> reasons) {
+        QueuePair qp = world.qp(responder);
         Request request = message.request();
         SendWr wr = request.wr();
         boolean invalidates = wr.opcode() == WrOpcode.SEND_WITH_INV
                 && Keys.fastRegion(context, world, wr.invalidateRkey()).isPresent();
 
         AhAttr av = message.route().av();
-        Due.Detail detail = new Due.Detail(
+        ExpectedCompletion.Detail detail = new ExpectedCompletion.Detail(
                 request.isWrite() ? WcOpcode.RECV_RDMA_WITH_IMM : WcOpcode.RECV,
                 InFlight.receivedLength(qp, request),
                 invalidates ? WcFlag.WITH_INV : request.hasImmediate() ? WcFlag.WITH_IMM : null,
                 invalidates ? wr.invalidateRkey() : wr.immData(),
                 qp.type().isDatagram()
-                        ? new Due.Source(world.qp(message.from()).handle().qpNum(), av != null && av.grh() != null)
+                        ? new ExpectedCompletion.Source(
+                                world.qp(message.from()).handle().qpNum(), av != null && av.grh() != null)
                         : null,
                 wr.has(SendFlag.SOLICITED));
         List<Rule> rules = new ArrayList<>(reasons);
         if (qp.init().srq() != null) {
-            rules.add(context.rule(Law.SRQ_SHARED));
+            rules.add(context.rule(RuleId.SRQ_SHARED));
         }
         if (qp.control().is(Control.Flag.REUSED)) {
-            rules.add(context.rule(Law.RESET_REUSABLE));
+            rules.add(context.rule(RuleId.RESET_REUSABLE));
         }
-        rules.add(context.rule(Law.OPS_RECV_PROCESSED));
-        Due due = new Due(world.receives(qp).get(0).wrId(), List.of(WcStatus.SUCCESS), detail, rules, 1, false, null);
+        rules.add(context.rule(RuleId.OPS_RECV_PROCESSED));
+        ExpectedCompletion due = new ExpectedCompletion(
+                world.receives(qp).get(0).wrId(), List.of(WcStatus.SUCCESS), detail, rules, 1, false, null);
         return Completions.add(
                 Completions.takeReceive(invalidates ? invalidate(context, world, wr) : world, responder),
                 responder,
@@ -113,9 +117,9 @@ final class Execution {
                 due);
     }
 
-    private static World fetch(Context context, World world, int responder, Message message) {
+    private static DeviceState fetch(Context context, DeviceState world, int responder, Message message) {
         Request request = message.request();
-        Law law = request.isAtomic() ? Law.DATA_ATOMIC : Law.DATA_READ;
+        RuleId law = request.isAtomic() ? RuleId.DATA_ATOMIC : RuleId.DATA_READ;
         List<Chunk> before = Seq.map(world.memory().gather(request.remoteSpans()), chunk -> chunk.by(law));
         Memory memory = world.memory();
         if (request.isAtomic()) {
@@ -124,13 +128,13 @@ final class Execution {
                     .orElse(Chunk.undefined(Long.BYTES));
             memory = memory.scatter(request.remoteSpans(), List.of(after));
         }
-        World done = DuplicateFetches.remember(world.with(memory), responder, message, before);
+        DeviceState done = DuplicateFetches.remember(world.with(memory), responder, message, before);
         return answer(context, done, responder, message, before);
     }
 
     /** Puts what a read or an atomic has fetched into the requester's buffer, if it gets there. */
-    static World answer(Context context, World world, int responder, Message message, List<Chunk> fetched) {
-        QpModel requester = world.qp(message.from());
+    static DeviceState answer(Context context, DeviceState world, int responder, Message message, List<Chunk> fetched) {
+        QueuePair requester = world.qp(message.from());
         Request request = message.request();
         if (message.doubtful() || !LostAnswers.reach(requester, world.qp(responder))) {
             return world;
@@ -175,6 +179,6 @@ final class Execution {
                         .put(source.gid().bytes())
                         .put(grh.dgid().bytes())
                         .array();
-        return List.of(Chunk.undefined(InFlight.GRH_BYTES - addresses.length), Chunk.of(addresses, Law.UD_GRH));
+        return List.of(Chunk.undefined(InFlight.GRH_BYTES - addresses.length), Chunk.of(addresses, RuleId.UD_GRH));
     }
 }

@@ -1,11 +1,11 @@
 package io.qpkit.model.internal.transport;
 
-import io.qpkit.model.internal.law.Note;
-import io.qpkit.model.internal.state.Due;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.rule.RuleHit;
+import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.ExpectedCompletion;
 import io.qpkit.model.internal.state.Send;
-import io.qpkit.model.internal.state.Seq;
-import io.qpkit.model.internal.state.World;
-import io.qpkit.rules.internal.FaultRule;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,8 +15,8 @@ public final class FaultOutcomes {
     private FaultOutcomes() {}
 
     /** The notes of the outcomes with that effect. */
-    public static List<Note> notes(FaultRule fault, FaultRule.Effect effect) {
-        return Seq.map(admitted(fault, effect), outcome -> new Note(fault.rule(), outcome.name()));
+    public static List<RuleHit> notes(FaultRule fault, FaultRule.Effect effect) {
+        return Seq.map(admitted(fault, effect), outcome -> new RuleHit(fault.rule(), outcome.name()));
     }
 
     static List<FaultRule.Outcome> failures(FaultRule fault) {
@@ -24,24 +24,24 @@ public final class FaultOutcomes {
     }
 
     /** The worlds in which the request goes on in spite of the fault; none, for most faults. */
-    static List<World> ignoring(FaultRule fault, List<World> worlds) {
+    static List<DeviceState> ignoring(FaultRule fault, List<DeviceState> worlds) {
         return Seq.flatMap(
                 notes(fault, FaultRule.Effect.IGNORED), note -> Seq.map(worlds, world -> world.noting(note)));
     }
 
     /** The worlds in which the send at that position has met a fault that only its own side shows. */
-    static List<World> failSend(
+    static List<DeviceState> failSend(
             FaultRule fault,
-            World world,
+            DeviceState world,
             int index,
             int position,
             Send.Cause cause,
-            Due.@Nullable NotBefore notBefore) {
-        List<World> worlds = new ArrayList<>();
+            ExpectedCompletion.@Nullable NotBefore notBefore) {
+        List<DeviceState> worlds = new ArrayList<>();
         for (FaultRule.Outcome outcome : failures(fault)) {
             if (outcome.requester() != null) {
                 Send.Result result = result(fault, outcome.requester(), cause);
-                worlds.add(world.noting(new Note(fault.rule(), outcome.name()))
+                worlds.add(world.noting(new RuleHit(fault.rule(), outcome.name()))
                         .change(
                                 index,
                                 qp -> qp.withSend(

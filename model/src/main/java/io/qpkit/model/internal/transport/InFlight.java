@@ -1,14 +1,14 @@
 package io.qpkit.model.internal.transport;
 
 import io.qpkit.model.internal.state.Chunk;
+import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.Inventory;
-import io.qpkit.model.internal.state.Link;
 import io.qpkit.model.internal.state.Message;
-import io.qpkit.model.internal.state.QpModel;
+import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Request;
 import io.qpkit.model.internal.state.Send;
 import io.qpkit.model.internal.state.Span;
-import io.qpkit.model.internal.state.World;
+import io.qpkit.model.internal.state.TransportState;
 import io.qpkit.rules.Operation;
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.QpField;
@@ -27,9 +27,9 @@ public final class InFlight {
     private InFlight() {}
 
     /** Bytes that a reader may find half written. */
-    public static List<Span> bytesInMotion(Context context, World world) {
+    public static List<Span> bytesInMotion(Context context, DeviceState world) {
         List<Span> spans = new ArrayList<>();
-        for (QpModel qp : world.qps()) {
+        for (QueuePair qp : world.qps()) {
             foremost(context, world, qp).ifPresent(message -> spans.addAll(destination(context, world, message)));
             spans.addAll(awaitedAnswers(qp));
         }
@@ -37,7 +37,7 @@ public final class InFlight {
     }
 
     /** The position of the send that the QP would carry out next, or -1. */
-    static int nextSend(Context context, QpModel qp) {
+    static int nextSend(Context context, QueuePair qp) {
         int fetchesAhead = 0;
         for (int position = 0; position < qp.sends().size(); position++) {
             Send send = qp.sends().get(position);
@@ -53,7 +53,7 @@ public final class InFlight {
     }
 
     /** The message of the QP that arrives next. */
-    static Optional<Message> foremost(Context context, World world, QpModel qp) {
+    static Optional<Message> foremost(Context context, DeviceState world, QueuePair qp) {
         if (!qp.link().wire().isEmpty()) {
             return Optional.of(qp.link().wire().get(0));
         }
@@ -61,7 +61,7 @@ public final class InFlight {
     }
 
     /** Up to {@code most} requests that no responder has carried out, but that may have left the QP. */
-    static List<Message> unacknowledged(Context context, World world, QpModel qp, int most) {
+    static List<Message> unacknowledged(Context context, DeviceState world, QueuePair qp, int most) {
         List<Message> messages = new ArrayList<>();
         int psn = qp.link().sendPsn();
         int fetchesAhead = 0;
@@ -77,14 +77,14 @@ public final class InFlight {
                 }
                 Message message = message(context, world, qp, send, psn);
                 messages.add(message);
-                psn = (psn + message.packets()) & Link.PSN_MASK;
+                psn = (psn + message.packets()) & TransportState.PSN_MASK;
             }
             fetchesAhead += send.request().fetches() ? 1 : 0;
         }
         return messages;
     }
 
-    static Message message(Context context, World world, QpModel qp, Send send, int psn) {
+    static Message message(Context context, DeviceState world, QueuePair qp, Send send, int psn) {
         Request request = send.request();
         List<Chunk> payload = List.of();
         if (!request.fetches()) {
@@ -102,14 +102,14 @@ public final class InFlight {
     }
 
     /** The QP that takes the message's packets, if there is one. */
-    static Optional<QpModel> responder(Context context, World world, Message message) {
+    static Optional<QueuePair> responder(Context context, DeviceState world, Message message) {
         QpType sender = world.qp(message.from()).type();
         return world.numbered(message.route().qpNum())
                 .filter(qp -> context.allows(qp, Operation.PROCESS_RECV) && sameTransport(sender, qp.type()));
     }
 
     /** The bytes at the responder that the message has the right to write. */
-    static List<Span> destination(Context context, World world, Message message) {
+    static List<Span> destination(Context context, DeviceState world, Message message) {
         Request request = message.request();
         return responder(context, world, message)
                 .map(qp -> {
@@ -124,7 +124,7 @@ public final class InFlight {
     }
 
     /** The part of the QP's next receive that the send would fill and that its lkeys allow. */
-    static List<Span> receiveSpans(Context context, World world, QpModel qp, Request request) {
+    static List<Span> receiveSpans(Context context, DeviceState world, QueuePair qp, Request request) {
         if (world.receives(qp).isEmpty()) {
             return List.of();
         }
@@ -135,9 +135,9 @@ public final class InFlight {
     }
 
     /** The QPs with a request under way that names bytes of the span, as its requester or as its responder. */
-    public static List<QpModel> users(Context context, World world, Span span) {
-        List<QpModel> users = new ArrayList<>();
-        for (QpModel qp : world.qps()) {
+    public static List<QueuePair> users(Context context, DeviceState world, Span span) {
+        List<QueuePair> users = new ArrayList<>();
+        for (QueuePair qp : world.qps()) {
             for (Send send : qp.sends()) {
                 if (Span.overlap(send.request().localSpans(), List.of(span))) {
                     users.add(qp);
@@ -152,7 +152,7 @@ public final class InFlight {
     }
 
     /** The buffers of reads from the span, which may be part filled if the span is taken away. */
-    public static List<Span> readsFrom(World world, Span span) {
+    public static List<Span> readsFrom(DeviceState world, Span span) {
         return world.qps().stream()
                 .flatMap(qp -> qp.sends().stream())
                 .map(Send::request)
@@ -163,18 +163,18 @@ public final class InFlight {
     }
 
     /** The buffers of reads and atomics that have been carried out and have not completed. */
-    static List<Span> awaitedAnswers(QpModel qp) {
+    static List<Span> awaitedAnswers(QueuePair qp) {
         return qp.sends().stream()
                 .filter(send -> send.request().fetches() && send.result() != null && !send.fails())
                 .flatMap(send -> send.request().localSpans().stream())
                 .toList();
     }
 
-    static int receivedLength(QpModel responder, Request request) {
+    static int receivedLength(QueuePair responder, Request request) {
         return request.length() + (responder.type().isDatagram() ? GRH_BYTES : 0);
     }
 
-    static Pd receivePd(World world, QpModel qp) {
+    static Pd receivePd(DeviceState world, QueuePair qp) {
         return qp.init().srq() == null
                 ? qp.pd()
                 : world.shared().srq(qp.init().srq()).pd();
@@ -184,7 +184,7 @@ public final class InFlight {
         return one == other || (one.isDatagram() && other.isDatagram());
     }
 
-    private static boolean mayRun(Context context, QpModel qp, Send send, int fetchesAhead) {
+    private static boolean mayRun(Context context, QueuePair qp, Send send, int fetchesAhead) {
         boolean allowed = context.allows(qp, Operation.START_SEND)
                 || (send.is(Send.Mark.STARTED) && context.allows(qp, Operation.FINISH_SEND));
         return allowed
@@ -192,7 +192,7 @@ public final class InFlight {
                 && !LostAnswers.exceedDepth(qp, send, fetchesAhead);
     }
 
-    private static Message.Route route(Context context, QpModel qp, SendWr wr) {
+    private static Message.Route route(Context context, QueuePair qp, SendWr wr) {
         if (!qp.type().isDatagram()) {
             return new Message.Route(qp.control().attrs().ahAttr().orElse(null), qp.attr(QpField.DEST_QP_NUM), 0);
         }

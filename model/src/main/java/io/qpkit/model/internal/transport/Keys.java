@@ -1,10 +1,10 @@
 package io.qpkit.model.internal.transport;
 
+import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.Inventory;
 import io.qpkit.model.internal.state.Request;
 import io.qpkit.model.internal.state.Shared;
 import io.qpkit.model.internal.state.Span;
-import io.qpkit.model.internal.state.World;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Mr;
 import io.qpkit.verbs.Pd;
@@ -19,7 +19,7 @@ import java.util.function.Function;
 final class Keys {
     private Keys() {}
 
-    static boolean grantsLocal(Context context, World world, Pd pd, List<Sge> sgList, boolean write) {
+    static boolean grantsLocal(Context context, DeviceState world, Pd pd, List<Sge> sgList, boolean write) {
         return sgList.stream()
                 .allMatch(sge -> sge.length() == 0
                         || grants(
@@ -32,7 +32,7 @@ final class Keys {
                                 write ? Set.of(Access.LOCAL_WRITE) : Set.of()));
     }
 
-    static boolean grantsRemote(Context context, World world, Pd pd, Request request) {
+    static boolean grantsRemote(Context context, DeviceState world, Pd pd, Request request) {
         return grants(
                 context,
                 world,
@@ -48,7 +48,7 @@ final class Keys {
     }
 
     /** The fast region, valid or not, whose present key this is. */
-    static Optional<Mr> fastRegion(Context context, World world, int key) {
+    static Optional<Mr> fastRegion(Context context, DeviceState world, int key) {
         return context.inventory().regions().entrySet().stream()
                 .filter(entry -> entry.getValue().fast())
                 .map(Map.Entry::getKey)
@@ -56,12 +56,18 @@ final class Keys {
                 .findFirst();
     }
 
-    static Shared.FastRegion stateOf(World world, Mr fast) {
+    static Shared.FastRegion stateOf(DeviceState world, Mr fast) {
         return world.shared().registered().getOrDefault(fast, new Shared.FastRegion(fast.rkey(), Set.of(), false));
     }
 
     private static boolean grants(
-            Context context, World world, Pd pd, Function<Mr, Integer> keyOf, int key, Span span, Set<Access> needed) {
+            Context context,
+            DeviceState world,
+            Pd pd,
+            Function<Mr, Integer> keyOf,
+            int key,
+            Span span,
+            Set<Access> needed) {
         for (Map.Entry<Mr, Inventory.Region> entry :
                 context.inventory().regions().entrySet()) {
             Mr mr = entry.getKey();

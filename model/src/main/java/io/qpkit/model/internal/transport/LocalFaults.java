@@ -1,11 +1,11 @@
 package io.qpkit.model.internal.transport;
 
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.rules.Fault;
+import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.Inventory;
-import io.qpkit.model.internal.state.QpModel;
+import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Request;
-import io.qpkit.model.internal.state.Seq;
-import io.qpkit.model.internal.state.World;
-import io.qpkit.rules.internal.Fault;
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpType;
@@ -21,16 +21,16 @@ public final class LocalFaults {
     private LocalFaults() {}
 
     /** Those for which a driver may refuse the post, if its rule says so. */
-    public static List<Fault> atPost(Context context, World world, QpModel qp, Request request) {
+    public static List<Fault> atPost(Context context, DeviceState world, QueuePair qp, Request request) {
         List<Fault> faults = of(context, world, qp, request);
         return isMisaligned(request) ? Seq.append(faults, Fault.MISALIGNED_ATOMIC) : faults;
     }
 
-    public static List<Fault> atPost(Context context, World world, Pd pd, RecvWr wr) {
+    public static List<Fault> atPost(Context context, DeviceState world, Pd pd, RecvWr wr) {
         return Keys.grantsLocal(context, world, pd, wr.sgList(), true) ? List.of() : List.of(Fault.RECV_LKEY);
     }
 
-    static List<Fault> of(Context context, World world, QpModel qp, Request request) {
+    static List<Fault> of(Context context, DeviceState world, QueuePair qp, Request request) {
         if (!hasOpcode(qp.type(), request)) {
             return List.of(Fault.OPCODE);
         }
@@ -57,7 +57,7 @@ public final class LocalFaults {
     }
 
     /** Whether no packet of the request can leave. A read goes out before its own buffer is needed. */
-    static boolean keepHome(Context context, World world, QpModel qp, Request request) {
+    static boolean keepHome(Context context, DeviceState world, QueuePair qp, Request request) {
         return of(context, world, qp, request).stream().anyMatch(fault -> switch (fault) {
             case NO_REQUESTER_DEPTH, ATOMIC_BUFFER, ADDRESS_PD -> false;
             case SEND_LKEY -> !request.fetches();
@@ -65,7 +65,7 @@ public final class LocalFaults {
         });
     }
 
-    public static boolean hasBadLkey(Context context, World world, QpModel qp, Request request) {
+    public static boolean hasBadLkey(Context context, DeviceState world, QueuePair qp, Request request) {
         return !Keys.grantsLocal(context, world, qp.pd(), request.wr().sgList(), request.fetches());
     }
 
@@ -73,7 +73,7 @@ public final class LocalFaults {
         return request.isAtomic() && request.remote().addr() % Long.BYTES != 0;
     }
 
-    private static boolean hasForeignAddress(Context context, QpModel qp, SendWr wr) {
+    private static boolean hasForeignAddress(Context context, QueuePair qp, SendWr wr) {
         Inventory.Address address = wr.ud() == null
                 ? null
                 : context.inventory().addresses().get(wr.ud().ah());
@@ -87,7 +87,7 @@ public final class LocalFaults {
         return type == QpType.RC || !request.fetches();
     }
 
-    private static boolean namesRightRegion(Context context, World world, QpModel qp, SendWr wr) {
+    private static boolean namesRightRegion(Context context, DeviceState world, QueuePair qp, SendWr wr) {
         if (wr.opcode() == WrOpcode.LOCAL_INV) {
             return Keys.fastRegion(context, world, wr.invalidateRkey()).isPresent();
         }

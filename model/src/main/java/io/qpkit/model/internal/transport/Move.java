@@ -1,11 +1,11 @@
 package io.qpkit.model.internal.transport;
 
-import io.qpkit.model.internal.state.Seq;
-import io.qpkit.model.internal.state.World;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.model.internal.state.DeviceState;
 import java.util.List;
 
 /** One thing that the device may do next, and the world that it leads to. */
-public record Move(World world, Urgency urgency) {
+public record Move(DeviceState world, Urgency urgency) {
     /** From the least to the most pressing. */
     public enum Urgency {
         /** The device may never do it. */
@@ -16,7 +16,7 @@ public record Move(World world, Urgency urgency) {
         PROMPT
     }
 
-    static List<Move> all(List<World> worlds, Urgency urgency) {
+    static List<Move> all(List<DeviceState> worlds, Urgency urgency) {
         return Seq.map(worlds, world -> new Move(world, urgency));
     }
 }

@@ -1,16 +1,16 @@
 package io.qpkit.model.internal.transport;
 
-import io.qpkit.model.internal.law.Law;
-import io.qpkit.model.internal.law.Note;
-import io.qpkit.model.internal.law.Way;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.rule.Outcome;
+import io.qpkit.internal.model.rule.RuleHit;
+import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.model.internal.state.Control;
-import io.qpkit.model.internal.state.DueEvent;
+import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.ExpectedEvent;
 import io.qpkit.model.internal.state.Message;
-import io.qpkit.model.internal.state.QpModel;
+import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Send;
-import io.qpkit.model.internal.state.Seq;
 import io.qpkit.model.internal.state.Side;
-import io.qpkit.model.internal.state.World;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.EventType;
 import io.qpkit.verbs.MigState;
@@ -24,9 +24,9 @@ import java.util.List;
 public final class Moves {
     private Moves() {}
 
-    public static List<Move> from(Context context, World world) {
+    public static List<Move> from(Context context, DeviceState world) {
         List<Move> moves = new ArrayList<>();
-        for (QpModel qp : world.qps()) {
+        for (QueuePair qp : world.qps()) {
             if (!qp.link().wire().isEmpty()) {
                 moves.addAll(alongTheWire(context, world, qp));
             }
@@ -47,11 +47,11 @@ public final class Moves {
         return moves;
     }
 
-    private static List<Move> alongTheWire(Context context, World world, QpModel qp) {
+    private static List<Move> alongTheWire(Context context, DeviceState world, QueuePair qp) {
         List<Message> wire = qp.link().wire();
         Message message = wire.get(0);
-        World passed = world.changeLink(qp.index(), link -> link.withWire(Seq.drop(wire, 1)));
-        List<World> worlds = new ArrayList<>();
+        DeviceState passed = world.changeLink(qp.index(), link -> link.withWire(Seq.drop(wire, 1)));
+        List<DeviceState> worlds = new ArrayList<>();
         for (Arrival arrival : Responder.arrive(context, passed, message)) {
             worlds.add(
                     arrival instanceof Arrival.Again
@@ -63,7 +63,7 @@ public final class Moves {
         }
         if (message.doubtful()) {
             // If one message never left, neither did those behind it.
-            World cut = StateChanges.cutShort(context, world, message);
+            DeviceState cut = StateChanges.cutShort(context, world, message);
             worlds.add(cut.changeLink(
                     qp.index(),
                     link -> link.withWire(
@@ -72,7 +72,7 @@ public final class Moves {
         return Move.all(worlds, Move.Urgency.PROMPT);
     }
 
-    private static List<Move> inTheSendQueue(Context context, World world, QpModel qp) {
+    private static List<Move> inTheSendQueue(Context context, DeviceState world, QueuePair qp) {
         List<Move> moves = new ArrayList<>();
         int next = InFlight.nextSend(context, qp);
         if (next >= 0) {
@@ -91,32 +91,33 @@ public final class Moves {
         return moves;
     }
 
-    private static World drained(World world, QpModel qp) {
-        Law law = qp.attr(QpField.EN_SQD_ASYNC_NOTIFY) != 0 ? Law.SQD_DRAINED_EVENT : Law.SQD_DRAINED_EVENT_UNASKED;
+    private static DeviceState drained(DeviceState world, QueuePair qp) {
+        RuleId law =
+                qp.attr(QpField.EN_SQD_ASYNC_NOTIFY) != 0 ? RuleId.SQD_DRAINED_EVENT : RuleId.SQD_DRAINED_EVENT_UNASKED;
         return world.with(qp.with(Control.Flag.DRAINING, false))
-                .raising(DueEvent.of(qp.handle(), EventType.SQ_DRAINED, law));
+                .raising(ExpectedEvent.of(qp.handle(), EventType.SQ_DRAINED, law));
     }
 
     /** Any QP of an overrun CQ may stop. One that has lost a completion for certain should. */
-    private static List<Move> afterOverrun(Context context, World world, QpModel qp) {
+    private static List<Move> afterOverrun(Context context, DeviceState world, QueuePair qp) {
         if (qp.state() == QpState.ERR
                 || qp.state() == QpState.RESET
                 || !(Completions.isOverrun(world, qp.cq(Side.SEND))
                         || Completions.isOverrun(world, qp.cq(Side.RECV)))) {
             return List.of();
         }
-        Rule rule = context.rule(Law.CQ_OVERRUN_STOPS_QP);
-        World reacted = world.with(qp.with(Control.Flag.LOST_COMPLETION, false));
-        List<World> stopped = Seq.flatMap(
-                reacted.taking(Note.of(rule, Way.ERR)),
+        Rule rule = context.rule(RuleId.CQ_OVERRUN_STOPS_QP);
+        DeviceState reacted = world.with(qp.with(Control.Flag.LOST_COMPLETION, false));
+        List<DeviceState> stopped = Seq.flatMap(
+                reacted.taking(RuleHit.of(rule, Outcome.ERR)),
                 each -> StateChanges.enterErr(context, each, qp.index(), rule, true));
         return qp.control().is(Control.Flag.LOST_COMPLETION)
-                ? Move.all(Seq.concat(stopped, reacted.taking(Note.of(rule, Way.IGNORED))), Move.Urgency.PROMPT)
+                ? Move.all(Seq.concat(stopped, reacted.taking(RuleHit.of(rule, Outcome.IGNORED))), Move.Urgency.PROMPT)
                 : Move.all(stopped, Move.Urgency.OPTIONAL);
     }
 
     /** Packets that the model does not follow one by one, such as NAKs, carry the migration state too. */
-    private static List<World> overhear(Context context, World world, QpModel qp) {
+    private static List<DeviceState> overhear(Context context, DeviceState world, QueuePair qp) {
         return world.numbered(qp.attr(QpField.DEST_QP_NUM))
                 .filter(peer ->
                         peer.link().mig() != MigState.MIGRATED || !qp.sends().isEmpty())

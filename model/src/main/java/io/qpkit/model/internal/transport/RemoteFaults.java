@@ -1,11 +1,11 @@
 package io.qpkit.model.internal.transport;
 
+import io.qpkit.internal.rules.Fault;
+import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.Message;
-import io.qpkit.model.internal.state.QpModel;
+import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Request;
 import io.qpkit.model.internal.state.Span;
-import io.qpkit.model.internal.state.World;
-import io.qpkit.rules.internal.Fault;
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.RecvWr;
@@ -20,7 +20,7 @@ final class RemoteFaults {
 
     private RemoteFaults() {}
 
-    static List<Found> of(Context context, World world, QpModel responder, Message message) {
+    static List<Found> of(Context context, DeviceState world, QueuePair responder, Message message) {
         Request request = message.request();
         List<Found> found = new ArrayList<>();
         if (misfits(context, responder, message)) {
@@ -42,7 +42,7 @@ final class RemoteFaults {
             found.add(new Found(Fault.MISALIGNED_ATOMIC, true));
         }
         if (request.fetches()) {
-            QpModel requester = world.qp(message.from());
+            QueuePair requester = world.qp(message.from());
             int depth = responder.attr(QpField.MAX_DEST_RD_ATOMIC);
             long queued = requester.sends().stream()
                     .filter(send -> send.request().fetches())
@@ -55,23 +55,28 @@ final class RemoteFaults {
     }
 
     /** Whether the two ends would cut the message into different packets. */
-    static boolean misfits(Context context, QpModel responder, Message message) {
+    static boolean misfits(Context context, QueuePair responder, Message message) {
         int mtu = context.mtu(responder);
         return mtu != message.mtu() && message.request().length() > Math.min(mtu, message.mtu());
     }
 
-    static boolean mayAccess(Context context, World world, QpModel responder, Request request) {
+    static boolean mayAccess(Context context, DeviceState world, QueuePair responder, Request request) {
         return permits(responder, request) && Keys.grantsRemote(context, world, responder.pd(), request);
     }
 
-    private static boolean permits(QpModel responder, Request request) {
+    private static boolean permits(QueuePair responder, Request request) {
         return (responder.attr(QpField.QP_ACCESS_FLAGS)
                         & Keys.remoteAccess(request).bit())
                 != 0;
     }
 
     private static void inReceive(
-            Context context, World world, QpModel responder, Request request, RecvWr receive, List<Found> found) {
+            Context context,
+            DeviceState world,
+            QueuePair responder,
+            Request request,
+            RecvWr receive,
+            List<Found> found) {
         int length = InFlight.receivedLength(responder, request);
         Pd pd = InFlight.receivePd(world, responder);
         if (length > Span.total(receive.sgList())) {

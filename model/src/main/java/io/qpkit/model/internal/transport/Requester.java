@@ -1,16 +1,16 @@
 package io.qpkit.model.internal.transport;
 
-import io.qpkit.model.internal.law.Law;
-import io.qpkit.model.internal.law.Way;
-import io.qpkit.model.internal.state.Due;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.rule.Outcome;
+import io.qpkit.internal.model.rule.RuleId;
+import io.qpkit.internal.rules.Fault;
+import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.ExpectedCompletion;
 import io.qpkit.model.internal.state.Message;
-import io.qpkit.model.internal.state.QpModel;
+import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Request;
 import io.qpkit.model.internal.state.Send;
-import io.qpkit.model.internal.state.Seq;
-import io.qpkit.model.internal.state.World;
-import io.qpkit.rules.internal.Fault;
-import io.qpkit.rules.internal.FaultRule;
 import io.qpkit.verbs.MigState;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpType;
@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
 /** The moves of one send that is next in its queue: it meets a fault of its own, or travels to the responder. */
 final class Requester {
     private final Context context;
-    private final QpModel qp;
+    private final QueuePair qp;
     private final int position;
     private final Send send;
     private final Request request;
     private final Move.Urgency urgency;
 
-    Requester(Context context, QpModel qp, int position) {
+    Requester(Context context, QueuePair qp, int position) {
         this.context = context;
         this.qp = qp;
         this.position = position;
@@ -41,16 +41,16 @@ final class Requester {
     }
 
     /** The send has been carried out, and its QP goes on waiting for the answer. */
-    List<Move> awaitLostAnswer(World world) {
+    List<Move> awaitLostAnswer(DeviceState world) {
         return unanswered(world, Fault.NO_ANSWER);
     }
 
-    List<Move> moves(World world) {
+    List<Move> moves(DeviceState world) {
         if (send.is(Send.Mark.OUT_OF_TRIES)) {
             return unanswered(world, Fault.NO_ANSWER);
         }
         List<Move> moves = new ArrayList<>();
-        List<World> sound = List.of(world);
+        List<DeviceState> sound = List.of(world);
         FaultRule unwritable = null;
         for (Fault found : LocalFaults.of(context, world, qp, request)) {
             FaultRule fault = context.laws().fault(found, qp.type()).orElse(null);
@@ -65,7 +65,7 @@ final class Requester {
                 sound = FaultOutcomes.ignoring(fault, sound);
             }
         }
-        for (World each : sound) {
+        for (DeviceState each : sound) {
             if (request.isLocal()) {
                 moves.add(new Move(carryOutLocally(each), urgency));
             } else {
@@ -75,11 +75,11 @@ final class Requester {
         return moves;
     }
 
-    private List<World> meet(World world, FaultRule fault) {
+    private List<DeviceState> meet(DeviceState world, FaultRule fault) {
         // The fault may lie past the first packet, or show only with an atomic's answer.
-        World partial = StateChanges.cutShort(context, world, message(world))
+        DeviceState partial = StateChanges.cutShort(context, world, message(world))
                 .forgetting(fault.fault() == Fault.ATOMIC_BUFFER ? request.remoteSpans() : List.of());
-        List<World> failed = FaultOutcomes.failSend(fault, partial, qp.index(), position, Send.Cause.LOCAL, null);
+        List<DeviceState> failed = FaultOutcomes.failSend(fault, partial, qp.index(), position, Send.Cause.LOCAL, null);
         return Seq.concat(
                 failed,
                 Seq.map(
@@ -87,20 +87,20 @@ final class Requester {
                         note -> marked(world.noting(note), Send.Mark.STALLED)));
     }
 
-    private World carryOutLocally(World world) {
-        Law law = request.opcode() == WrOpcode.REG_MR ? Law.MR_REGISTER : Law.MR_INVALIDATE;
+    private DeviceState carryOutLocally(DeviceState world) {
+        RuleId law = request.opcode() == WrOpcode.REG_MR ? RuleId.MR_REGISTER : RuleId.MR_INVALIDATE;
         return decided(
                 Execution.carryOutLocally(context, world, request.wr()),
                 Send.Result.success(List.of(context.rule(law))));
     }
 
     /** {@code unwritable} is the fault that a read's answer will meet in the read's own buffer. */
-    private List<Move> transmit(World world, @Nullable FaultRule unwritable) {
+    private List<Move> transmit(DeviceState world, @Nullable FaultRule unwritable) {
         Message message = message(world);
         List<Move> moves = new ArrayList<>();
         if (qp.type() != QpType.RC && position == 0) {
             // An unreliable send may complete while its message is still on the way.
-            World sent = advanced(world, message)
+            DeviceState sent = advanced(world, message)
                     .changeLink(qp.index(), link -> link.withWire(Seq.append(link.wire(), message)));
             moves.addAll(Move.all(
                     Completer.complete(context, decided(sent, Send.Result.success(List.of())), qp.index()), urgency));
@@ -114,7 +114,7 @@ final class Requester {
                 // A QP that is its own responder has flushed the request with the rest.
                 moves.add(new Move(arrival.world().beyondTheRules("a QP meets a fault as its own responder"), urgency));
             } else if (arrival instanceof Arrival.Answered answered) {
-                World after = advanced(answered.world(), message);
+                DeviceState after = advanced(answered.world(), message);
                 moves.addAll(Move.all(
                         unwritable != null && answered.result().state() == null
                                 ? FaultOutcomes.failSend(
@@ -122,7 +122,7 @@ final class Requester {
                                 : List.of(decided(after, answered.result())),
                         urgency));
             } else if (arrival instanceof Arrival.AnswerLost lost) {
-                World carriedOut = decided(advanced(lost.world(), message), Send.Result.success(List.of()));
+                DeviceState carriedOut = decided(advanced(lost.world(), message), Send.Result.success(List.of()));
                 moves.add(new Move(marked(carriedOut, Send.Mark.ANSWER_LOST), urgency));
             } else if (arrival instanceof Arrival.Unanswered unanswered) {
                 moves.addAll(unanswered(unanswered.world(), unanswered.fault()));
@@ -142,7 +142,7 @@ final class Requester {
                 && arrivals.stream().anyMatch(Arrival.NotReady.class::isInstance);
     }
 
-    private List<Move> notReady(World world, int minRnrTimer) {
+    private List<Move> notReady(DeviceState world, int minRnrTimer) {
         int retries = qp.attr(QpField.RNR_RETRY);
         if (!send.is(Send.Mark.NOT_READY) && retries != 0) {
             return List.of(new Move(marked(world, Send.Mark.NOT_READY), urgency));
@@ -150,12 +150,12 @@ final class Requester {
         if (retries == Timers.FOR_EVER) {
             return List.of();
         }
-        Due.NotBefore earliest = new Due.NotBefore(
-                Law.RC_RNR_NOT_EARLY, request.postedAtNs() + retries * Timers.rnrPeriodNs(minRnrTimer));
+        ExpectedCompletion.NotBefore earliest = new ExpectedCompletion.NotBefore(
+                RuleId.RC_RNR_NOT_EARLY, request.postedAtNs() + retries * Timers.rnrPeriodNs(minRnrTimer));
         return Move.all(exhausted(world, Fault.NO_RECEIVE, retries == 0 ? null : earliest), urgency);
     }
 
-    private List<Move> unanswered(World world, Fault fault) {
+    private List<Move> unanswered(DeviceState world, Fault fault) {
         if (!send.is(Send.Mark.UNANSWERED)) {
             return Move.all(afterFirstTry(marked(world, Send.Mark.UNANSWERED), fault), urgency);
         }
@@ -166,26 +166,26 @@ final class Requester {
         int retries = qp.attr(QpField.RETRY_CNT);
         // A sequence NAK uses up a retry without the timer.
         boolean timed = fault == Fault.NO_ANSWER && timeout != 0 && retries != 0;
-        List<World> failed = exhausted(
+        List<DeviceState> failed = exhausted(
                 world,
                 fault,
                 timed
-                        ? new Due.NotBefore(
-                                Law.RC_RETRY_NOT_EARLY, request.postedAtNs() + retries * Timers.ackPeriodNs(timeout))
+                        ? new ExpectedCompletion.NotBefore(
+                                RuleId.RC_RETRY_NOT_EARLY, request.postedAtNs() + retries * Timers.ackPeriodNs(timeout))
                         : null);
-        World endless = marked(world, Send.Mark.ENDLESS);
+        DeviceState endless = marked(world, Send.Mark.ENDLESS);
         if (timeout > Timers.LONGEST_AWAITED_TIMEOUT || (timeout == 0 && fault == Fault.PSN_AHEAD)) {
             return Move.all(failed, Move.Urgency.OPTIONAL);
         }
         if (timeout == 0) {
-            return failOrWait(failed, marked(endless, Send.Mark.STALLED), Law.RC_TIMEOUT_ZERO);
+            return failOrWait(failed, marked(endless, Send.Mark.STALLED), RuleId.RC_TIMEOUT_ZERO);
         }
         return retries == Timers.FOR_EVER
-                ? failOrWait(failed, endless, Law.RC_RETRY_COUNT_SEVEN)
+                ? failOrWait(failed, endless, RuleId.RC_RETRY_COUNT_SEVEN)
                 : Move.all(failed, urgency);
     }
 
-    private List<World> afterFirstTry(World world, Fault fault) {
+    private List<DeviceState> afterFirstTry(DeviceState world, Fault fault) {
         if (fault != Fault.NO_ANSWER
                 || qp.attr(QpField.RETRY_CNT) != 0
                 || qp.link().mig() != MigState.MIGRATED
@@ -193,19 +193,21 @@ final class Requester {
             return List.of(world);
         }
         return Seq.concat(
-                marked(world, Send.Mark.OUT_OF_TRIES).taking(context.laws().note(Law.RC_RETRY_COUNT_ZERO, Way.FAILS)),
-                world.taking(context.laws().note(Law.RC_RETRY_COUNT_ZERO, Way.REPEATED)));
+                marked(world, Send.Mark.OUT_OF_TRIES)
+                        .taking(context.laws().note(RuleId.RC_RETRY_COUNT_ZERO, Outcome.FAILS)),
+                world.taking(context.laws().note(RuleId.RC_RETRY_COUNT_ZERO, Outcome.REPEATED)));
     }
 
-    private List<Move> failOrWait(List<World> failed, World waiting, Law law) {
-        List<World> failing =
-                Seq.flatMap(failed, each -> each.taking(context.laws().note(law, Way.FAILS)));
-        return Move.all(Seq.concat(failing, waiting.taking(context.laws().note(law, Way.WAITS))), urgency);
+    private List<Move> failOrWait(List<DeviceState> failed, DeviceState waiting, RuleId law) {
+        List<DeviceState> failing =
+                Seq.flatMap(failed, each -> each.taking(context.laws().note(law, Outcome.FAILS)));
+        return Move.all(Seq.concat(failing, waiting.taking(context.laws().note(law, Outcome.WAITS))), urgency);
     }
 
-    private List<World> exhausted(World world, Fault fault, Due.@Nullable NotBefore earliest) {
+    private List<DeviceState> exhausted(
+            DeviceState world, Fault fault, ExpectedCompletion.@Nullable NotBefore earliest) {
         // An armed QP tries its alternate path before it gives up.
-        List<World> worlds = fault != Fault.NO_RECEIVE && qp.link().mig() == MigState.ARMED
+        List<DeviceState> worlds = fault != Fault.NO_RECEIVE && qp.link().mig() == MigState.ARMED
                 ? Migration.failOver(context, world, qp.index())
                 : List.of(world);
         Send.Cause cause = send.is(Send.Mark.ANSWER_LOST) ? Send.Cause.IN_FLIGHT : Send.Cause.REMOTE;
@@ -219,29 +221,30 @@ final class Requester {
     }
 
     /** Drivers differ in which of the two timeouts the alternate path has, so the shorter counts. */
-    private Due.@Nullable NotBefore afterAnyFailOver(World world, Due.@Nullable NotBefore onFirstPath) {
+    private ExpectedCompletion.@Nullable NotBefore afterAnyFailOver(
+            DeviceState world, ExpectedCompletion.@Nullable NotBefore onFirstPath) {
         if (onFirstPath == null
                 || world.qp(qp.index()).link().mig() == qp.link().mig()) {
             return onFirstPath;
         }
         long periodNs = Timers.ackPeriodNs(Math.min(qp.attr(QpField.TIMEOUT), qp.attr(QpField.ALT_TIMEOUT)));
-        return new Due.NotBefore(
-                Law.MIGRATION_FAIL_OVER_RETRIES, onFirstPath.timeNs() + qp.attr(QpField.RETRY_CNT) * periodNs);
+        return new ExpectedCompletion.NotBefore(
+                RuleId.MIGRATION_FAIL_OVER_RETRIES, onFirstPath.timeNs() + qp.attr(QpField.RETRY_CNT) * periodNs);
     }
 
-    private Message message(World world) {
+    private Message message(DeviceState world) {
         return InFlight.message(context, world, qp, send, qp.link().sendPsn());
     }
 
-    private World advanced(World world, Message message) {
+    private DeviceState advanced(DeviceState world, Message message) {
         return world.changeLink(qp.index(), link -> link.withSendPsn(message.psn() + message.packets()));
     }
 
-    private World decided(World world, Send.Result result) {
+    private DeviceState decided(DeviceState world, Send.Result result) {
         return world.change(qp.index(), own -> own.withSend(position, entry -> entry.with(result)));
     }
 
-    private World marked(World world, Send.Mark mark) {
+    private DeviceState marked(DeviceState world, Send.Mark mark) {
         return world.change(qp.index(), own -> own.withSend(position, entry -> entry.with(mark)));
     }
 }

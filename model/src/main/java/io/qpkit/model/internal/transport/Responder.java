@@ -1,24 +1,24 @@
 package io.qpkit.model.internal.transport;
 
-import io.qpkit.model.internal.law.Law;
-import io.qpkit.model.internal.law.Note;
-import io.qpkit.model.internal.law.Way;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.rule.Outcome;
+import io.qpkit.internal.model.rule.RuleHit;
+import io.qpkit.internal.model.rule.RuleId;
+import io.qpkit.internal.rules.Fault;
+import io.qpkit.internal.rules.FaultRule;
 import io.qpkit.model.internal.state.Control;
-import io.qpkit.model.internal.state.Due;
-import io.qpkit.model.internal.state.DueEvent;
+import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.ExpectedCompletion;
+import io.qpkit.model.internal.state.ExpectedEvent;
 import io.qpkit.model.internal.state.Inventory;
-import io.qpkit.model.internal.state.Link;
 import io.qpkit.model.internal.state.Message;
-import io.qpkit.model.internal.state.QpModel;
+import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Request;
 import io.qpkit.model.internal.state.Send;
-import io.qpkit.model.internal.state.Seq;
 import io.qpkit.model.internal.state.Side;
-import io.qpkit.model.internal.state.World;
+import io.qpkit.model.internal.state.TransportState;
 import io.qpkit.rules.Operation;
 import io.qpkit.rules.Rule;
-import io.qpkit.rules.internal.Fault;
-import io.qpkit.rules.internal.FaultRule;
 import io.qpkit.verbs.AhAttr;
 import io.qpkit.verbs.EventType;
 import io.qpkit.verbs.Gid;
@@ -43,29 +43,30 @@ final class Responder {
     private final Context context;
     private final Message message;
     private final Request request;
-    private final QpModel sender;
+    private final QueuePair sender;
 
-    private Responder(Context context, Message message, QpModel sender) {
+    private Responder(Context context, Message message, QueuePair sender) {
         this.context = context;
         this.message = message;
         this.request = message.request();
         this.sender = sender;
     }
 
-    static List<Arrival> arrive(Context context, World world, Message message) {
-        QpModel sender = world.qp(message.from());
+    static List<Arrival> arrive(Context context, DeviceState world, Message message) {
+        QueuePair sender = world.qp(message.from());
         if (sender.type() != QpType.UD || message.route().qkey() >= 0) {
             return new Responder(context, message, sender).route(world);
         }
         Responder replaced = new Responder(context, message.withQkey(sender.attr(QpField.QKEY)), sender);
         return Seq.concat(
-                Seq.flatMap(world.taking(context.laws().note(Law.UD_QKEY_HIGH_BIT, Way.REPLACED)), replaced::route),
                 Seq.flatMap(
-                        world.taking(context.laws().note(Law.UD_QKEY_HIGH_BIT, Way.IGNORED)),
+                        world.taking(context.laws().note(RuleId.UD_QKEY_HIGH_BIT, Outcome.REPLACED)), replaced::route),
+                Seq.flatMap(
+                        world.taking(context.laws().note(RuleId.UD_QKEY_HIGH_BIT, Outcome.IGNORED)),
                         new Responder(context, message, sender)::route));
     }
 
-    private List<Arrival> route(World world) {
+    private List<Arrival> route(DeviceState world) {
         AhAttr av = message.route().av();
         if (av != null
                 && av.grh() != null
@@ -76,20 +77,20 @@ final class Responder {
         if (av == null || !leadsHere(av)) {
             return beyond(world, "a message goes to an address that is not this port's");
         }
-        Optional<QpModel> responder = InFlight.responder(context, world, message);
+        Optional<QueuePair> responder = InFlight.responder(context, world, message);
         if (responder.isPresent()) {
             return reach(world, responder.get(), List.of());
         }
-        Rule rule = context.rule(Law.OPS_RECV_NOT_PROCESSED);
-        World dropped = world.numbered(message.route().qpNum())
+        Rule rule = context.rule(RuleId.OPS_RECV_NOT_PROCESSED);
+        DeviceState dropped = world.numbered(message.route().qpNum())
                 .map(qp -> drop(world, qp, rule))
                 .orElse(world);
         return List.of(isReliable() ? new Arrival.Unanswered(dropped, Fault.NO_ANSWER) : success(dropped));
     }
 
-    private List<Arrival> multicast(World world, Gid group) {
-        Rule rule = context.rule(Law.MULTICAST_DELIVERY);
-        List<World> worlds = List.of(world.noting(Note.kept(rule)));
+    private List<Arrival> multicast(DeviceState world, Gid group) {
+        Rule rule = context.rule(RuleId.MULTICAST_DELIVERY);
+        List<DeviceState> worlds = List.of(world.noting(RuleHit.kept(rule)));
         List<Srq> sharedByMembers = context.inventory().memberships().stream()
                 .filter(member -> member.group().equals(group))
                 .flatMap(
@@ -98,7 +99,7 @@ final class Responder {
         if (Set.copyOf(sharedByMembers).size() < sharedByMembers.size()) {
             return beyond(world, "members of a multicast group take from one SRQ, in no fixed order");
         }
-        for (QpModel qp : world.qps()) {
+        for (QueuePair qp : world.qps()) {
             if (qp.isLive() && qp.type() == QpType.UD) {
                 boolean member =
                         context.inventory().memberships().contains(new Inventory.Membership(qp.handle(), group));
@@ -122,7 +123,7 @@ final class Responder {
                                 .anyMatch(entry -> entry.gid().equals(grh.dgid()));
     }
 
-    private List<Arrival> reach(World world, QpModel responder, List<Rule> reasons) {
+    private List<Arrival> reach(DeviceState world, QueuePair responder, List<Rule> reasons) {
         if (sender.control().is(Control.Flag.UNSOUND) || responder.control().is(Control.Flag.UNSOUND)) {
             return beyond(world, "a QP that accepted a value out of range takes part in traffic");
         }
@@ -136,7 +137,7 @@ final class Responder {
         return take(world, responder, reasons);
     }
 
-    private List<Arrival> take(World world, QpModel responder, List<Rule> reasons) {
+    private List<Arrival> take(DeviceState world, QueuePair responder, List<Rule> reasons) {
         if (RemoteFaults.misfits(context, responder, message)
                 && (request.fetches() || responder.init().srq() != null)) {
             return beyond(world, "the two ends of a read, or of a connection to an SRQ, have different path MTUs");
@@ -144,30 +145,30 @@ final class Responder {
         if (responder.type().isDatagram()
                 && message.route().qkey()
                         != (responder.type() == QpType.GSI ? GSI_QKEY : responder.attr(QpField.QKEY))) {
-            return List.of(success(drop(world, responder, context.rule(Law.UD_QKEY_MISMATCH))));
+            return List.of(success(drop(world, responder, context.rule(RuleId.UD_QKEY_MISMATCH))));
         }
-        int ahead = Link.distance(responder.link().recvPsn(), message.psn());
-        List<World> heard = Migration.onRequest(context, world, responder.index(), message.senderMig());
+        int ahead = TransportState.distance(responder.link().recvPsn(), message.psn());
+        List<DeviceState> heard = Migration.onRequest(context, world, responder.index(), message.senderMig());
         if (isReliable() && ahead != 0) {
             // A responder may drop such a packet before it looks at anything else in it.
             return Seq.flatMap(Seq.append(heard, world), each -> outOfSequence(each, responder, ahead));
         }
         List<Rule> rules = new ArrayList<>(reasons);
         if (sender.type() == QpType.UC && ahead != 0) {
-            rules.add(context.rule(Law.UNRELIABLE_ANY_PSN));
+            rules.add(context.rule(RuleId.UNRELIABLE_ANY_PSN));
         }
-        if (!sender.type().isDatagram() && message.psn() + message.packets() > Link.PSN_MASK + 1) {
-            rules.add(context.rule(Law.RC_PSN_WRAPS));
+        if (!sender.type().isDatagram() && message.psn() + message.packets() > TransportState.PSN_MASK + 1) {
+            rules.add(context.rule(RuleId.RC_PSN_WRAPS));
         }
         return Seq.flatMap(heard, each -> check(each, each.qp(responder.index()), rules));
     }
 
-    private List<Arrival> outOfSequence(World world, QpModel responder, int ahead) {
+    private List<Arrival> outOfSequence(DeviceState world, QueuePair responder, int ahead) {
         if (message.doubtful()) {
             return List.of(new Arrival.Unanswered(world, Fault.PSN_AHEAD));
         }
         if (ahead > 0) {
-            World dropped = context.laws()
+            DeviceState dropped = context.laws()
                     .fault(Fault.PSN_AHEAD, QpType.RC)
                     .map(fault -> drop(world, responder, fault.rule()))
                     .orElse(world);
@@ -180,16 +181,16 @@ final class Responder {
         if (-ahead != message.packets()) {
             return beyond(world, "a requester's PSN is behind the responder's by other than one whole send or write");
         }
-        Rule rule = context.rule(Law.RC_DUPLICATE);
-        World guarded = request.isWrite()
-                ? world.with(world.memory().guardedBy(Law.RC_DUPLICATE, request.remoteSpans()))
+        Rule rule = context.rule(RuleId.RC_DUPLICATE);
+        DeviceState guarded = request.isWrite()
+                ? world.with(world.memory().guardedBy(RuleId.RC_DUPLICATE, request.remoteSpans()))
                 : world;
         return List.of(new Arrival.Answered(drop(guarded, responder, rule), Send.Result.success(List.of(rule))));
     }
 
-    private List<Arrival> check(World world, QpModel responder, List<Rule> reasons) {
+    private List<Arrival> check(DeviceState world, QueuePair responder, List<Rule> reasons) {
         List<Arrival> arrivals = new ArrayList<>();
-        List<World> sound = List.of(world);
+        List<DeviceState> sound = List.of(world);
         for (RemoteFaults.Found found : RemoteFaults.of(context, world, responder, message)) {
             Optional<FaultRule> fault = context.laws().fault(found.fault(), responder.type());
             if (fault.isPresent()) {
@@ -208,19 +209,19 @@ final class Responder {
         return arrivals;
     }
 
-    private Arrival noReceive(World world, QpModel responder) {
+    private Arrival noReceive(DeviceState world, QueuePair responder) {
         return isReliable()
                 ? new Arrival.NotReady(world, responder.attr(QpField.MIN_RNR_TIMER))
-                : success(drop(world, responder, context.rule(Law.UNRELIABLE_NO_RECEIVE)));
+                : success(drop(world, responder, context.rule(RuleId.UNRELIABLE_NO_RECEIVE)));
     }
 
-    private List<Arrival> fail(World world, QpModel responder, FaultRule fault, FaultRule.Outcome outcome) {
-        World noted = world.noting(new Note(fault.rule(), outcome.name()))
+    private List<Arrival> fail(DeviceState world, QueuePair responder, FaultRule fault, FaultRule.Outcome outcome) {
+        DeviceState noted = world.noting(new RuleHit(fault.rule(), outcome.name()))
                 .forgetting(request.isSend() ? InFlight.receiveSpans(context, world, responder, request) : List.of());
         FaultRule.Side own = outcome.responder();
         FaultRule.Side requester = outcome.requester();
 
-        List<World> worlds =
+        List<DeviceState> worlds =
                 own == null ? dropLate(noted, responder, fault.rule()) : suffer(noted, responder, fault.rule(), own);
         return Seq.map(
                 worlds,
@@ -230,8 +231,8 @@ final class Responder {
     }
 
     /** By the time that a fault shows, the message may have taken a receive from an SRQ. */
-    private List<World> dropLate(World world, QpModel responder, Rule rule) {
-        World dropped = drop(world, responder, rule);
+    private List<DeviceState> dropLate(DeviceState world, QueuePair responder, Rule rule) {
+        DeviceState dropped = drop(world, responder, rule);
         return request.takesReceive()
                         && responder.init().srq() != null
                         && !world.receives(responder).isEmpty()
@@ -239,12 +240,13 @@ final class Responder {
                 : List.of(dropped);
     }
 
-    private List<World> suffer(World world, QpModel responder, Rule rule, FaultRule.Side side) {
+    private List<DeviceState> suffer(DeviceState world, QueuePair responder, Rule rule, FaultRule.Side side) {
         int index = responder.index();
         boolean reported = request.takesReceive() && !world.receives(responder).isEmpty();
-        List<World> worlds = new ArrayList<>();
+        List<DeviceState> worlds = new ArrayList<>();
         if (reported) {
-            Due due = Due.failed(world.receives(responder).get(0).wrId(), side.statuses(), List.of(rule));
+            ExpectedCompletion due =
+                    ExpectedCompletion.failed(world.receives(responder).get(0).wrId(), side.statuses(), List.of(rule));
             Completions.takeFailedReceive(context, world, index)
                     .forEach(taken -> worlds.add(Completions.add(taken, index, Side.RECV, due)));
         }
@@ -255,34 +257,34 @@ final class Responder {
         QpState state = side.state();
 
         return Seq.map(worlds, each -> {
-            World stopped = state == null ? each : StateChanges.stop(context, each, index, state, rule, true);
+            DeviceState stopped = state == null ? each : StateChanges.stop(context, each, index, state, rule, true);
             return side.events().isEmpty()
                     ? stopped
-                    : stopped.raising(new DueEvent(
+                    : stopped.raising(new ExpectedEvent(
                             responder.handle(),
                             reported ? FAULT_EVENTS : side.events(),
-                            Law.EVENT_RESPONDER_FAULT,
+                            RuleId.EVENT_RESPONDER_FAULT,
                             reported));
         });
     }
 
-    private World drop(World world, QpModel responder, Rule rule) {
+    private DeviceState drop(DeviceState world, QueuePair responder, Rule rule) {
         if (message.doubtful()) {
             return world;
         }
 
-        return world.changeLink(responder.index(), link -> link.dropped(rule)).noting(Note.kept(rule));
+        return world.changeLink(responder.index(), link -> link.dropped(rule)).noting(RuleHit.kept(rule));
     }
 
     private boolean isReliable() {
         return sender.type() == QpType.RC;
     }
 
-    private Arrival success(World world) {
+    private Arrival success(DeviceState world) {
         return new Arrival.Answered(world, Send.Result.success(List.of()));
     }
 
-    private List<Arrival> beyond(World world, String why) {
+    private List<Arrival> beyond(DeviceState world, String why) {
         return List.of(new Arrival.Again(world.beyondTheRules(why)));
     }
 }

@@ -1,17 +1,17 @@
 package io.qpkit.model.internal.transport;
 
-import io.qpkit.model.internal.law.Law;
-import io.qpkit.model.internal.law.Way;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.rule.Outcome;
+import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.model.internal.state.Control;
-import io.qpkit.model.internal.state.Due;
-import io.qpkit.model.internal.state.DueEvent;
-import io.qpkit.model.internal.state.Link;
+import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.ExpectedCompletion;
+import io.qpkit.model.internal.state.ExpectedEvent;
 import io.qpkit.model.internal.state.Message;
-import io.qpkit.model.internal.state.QpModel;
+import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Send;
-import io.qpkit.model.internal.state.Seq;
 import io.qpkit.model.internal.state.Side;
-import io.qpkit.model.internal.state.World;
+import io.qpkit.model.internal.state.TransportState;
 import io.qpkit.rules.Operation;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.Cq;
@@ -31,7 +31,8 @@ public final class StateChanges {
     private StateChanges() {}
 
     /** Entering ERR by a modify or by a fault of the QP's own. */
-    public static List<World> enterErr(Context context, World world, int index, Rule reason, boolean byFault) {
+    public static List<DeviceState> enterErr(
+            Context context, DeviceState world, int index, Rule reason, boolean byFault) {
         if (world.qp(index).state() == QpState.ERR) {
             return List.of(world);
         }
@@ -40,22 +41,22 @@ public final class StateChanges {
                 cut -> stop(context, cut, index, QpState.ERR, reason, byFault));
     }
 
-    public static List<World> reset(Context context, World world, int index, Law discards) {
+    public static List<DeviceState> reset(Context context, DeviceState world, int index, RuleId discards) {
         return Seq.map(cutInbound(context, world, index, false), cut -> {
-            World left = cutOutbound(context, cut, index);
-            QpModel qp = left.qp(index);
+            DeviceState left = cutOutbound(context, cut, index);
+            QueuePair qp = left.qp(index);
             Control fresh = new Control(
                     QpState.RESET,
-                    context.rule(Law.TRANSITION_NEW_STATE),
+                    context.rule(RuleId.TRANSITION_NEW_STATE),
                     QpAttr.EMPTY,
                     qp.init().srq() != null && qp.hasBeenInErr()
                             ? Set.of(Control.Flag.REUSED, Control.Flag.WAS_IN_ERR)
                             : Set.of(Control.Flag.REUSED),
                     null);
-            World cleared = left.with(qp.with(fresh)
+            DeviceState cleared = left.with(qp.with(fresh)
                             .withSq(qp.sq().afterReset())
                             .withRq(qp.rq().afterReset())
-                            .with(Link.FRESH.withWire(qp.link().wire())))
+                            .with(TransportState.FRESH.withWire(qp.link().wire())))
                     .with(left.shared().excusing(qp.handle()));
             for (Side side : Side.values()) {
                 Cq cq = qp.cq(side);
@@ -72,26 +73,28 @@ public final class StateChanges {
     }
 
     /** Any number of the waiting sends may have started. */
-    public static List<World> startDrain(Context context, World world, int index) {
-        QpModel qp = world.qp(index).with(Control.Flag.DRAINING, true);
+    public static List<DeviceState> startDrain(Context context, DeviceState world, int index) {
+        QueuePair qp = world.qp(index).with(Control.Flag.DRAINING, true);
         List<Send> sends = qp.sends();
         int carriedOut =
                 (int) sends.stream().takeWhile(send -> send.result() != null).count();
         boolean retrying = carriedOut < sends.size() && sends.get(carriedOut).wasRetried();
-        List<World> worlds = new ArrayList<>();
+        List<DeviceState> worlds = new ArrayList<>();
         for (int count = carriedOut; count <= sends.size(); count++) {
             List<Send> started = Seq.map(sends.subList(0, count), send -> send.with(Send.Mark.STARTED));
-            World split = world.with(qp.withSends(Seq.concat(started, Seq.drop(sends, count))));
+            DeviceState split = world.with(qp.withSends(Seq.concat(started, Seq.drop(sends, count))));
             worlds.addAll(
                     retrying
                             ? split.taking(context.laws()
-                                    .note(Law.SQD_RETRYING_SEND, count > carriedOut ? Way.FINISHED : Way.WAITS))
+                                    .note(
+                                            RuleId.SQD_RETRYING_SEND,
+                                            count > carriedOut ? Outcome.FINISHED : Outcome.WAITS))
                             : List.of(split));
         }
         return worlds;
     }
 
-    public static World resume(World world, int index) {
+    public static DeviceState resume(DeviceState world, int index) {
         return world.change(
                 index,
                 qp -> qp.withSends(Seq.map(
@@ -102,10 +105,11 @@ public final class StateChanges {
     }
 
     /** Enters ERR or SQE and flushes what that state flushes. */
-    static World stop(Context context, World world, int index, QpState state, Rule reason, boolean byFault) {
-        World stopped = cutOutbound(context, world, index)
+    static DeviceState stop(
+            Context context, DeviceState world, int index, QpState state, Rule reason, boolean byFault) {
+        DeviceState stopped = cutOutbound(context, world, index)
                 .change(index, qp -> qp.with(qp.control().entering(state, reason, byFault)));
-        QpModel qp = stopped.qp(index);
+        QueuePair qp = stopped.qp(index);
         if (context.allows(qp, Operation.FLUSH_SEND)) {
             stopped = flushSends(context, stopped, index, qp.sends().size());
         }
@@ -114,27 +118,30 @@ public final class StateChanges {
         }
         // Some devices report a fault as an event as well as in a completion.
         return byFault
-                ? stopped.raising(DueEvent.of(qp.handle(), EventType.QP_FATAL, Law.EVENT_HAS_CAUSE)
+                ? stopped.raising(ExpectedEvent.of(qp.handle(), EventType.QP_FATAL, RuleId.EVENT_HAS_CAUSE)
                         .asOptional())
                 : stopped;
     }
 
-    static World flushSends(Context context, World world, int index, int count) {
-        QpModel qp = world.qp(index);
-        World flushed = world.with(qp.withSends(Seq.drop(qp.sends(), count)));
+    static DeviceState flushSends(Context context, DeviceState world, int index, int count) {
+        QueuePair qp = world.qp(index);
+        DeviceState flushed = world.with(qp.withSends(Seq.drop(qp.sends(), count)));
         for (Send send : qp.sends().subList(0, count)) {
-            Law law = qp.signals(send.request()) ? Law.FLUSH_SEND_SIGNALED : Law.FLUSH_SEND_UNSIGNALED;
+            RuleId law = qp.signals(send.request()) ? RuleId.FLUSH_SEND_SIGNALED : RuleId.FLUSH_SEND_UNSIGNALED;
             flushed = Completions.add(
-                    flushed, index, Side.SEND, Due.flushed(send.request().wr().wrId(), List.of(context.rule(law))));
+                    flushed,
+                    index,
+                    Side.SEND,
+                    ExpectedCompletion.flushed(send.request().wr().wrId(), List.of(context.rule(law))));
         }
         return flushed;
     }
 
     /** The QP gives up on its sends. Those that may have left can still arrive. */
-    static World cutOutbound(Context context, World world, int index) {
-        QpModel qp = world.qp(index);
+    static DeviceState cutOutbound(Context context, DeviceState world, int index) {
+        QueuePair qp = world.qp(index);
         List<Message> gone = Seq.map(InFlight.unacknowledged(context, world, qp, Integer.MAX_VALUE), Message::inDoubt);
-        World cut = world.changeLink(index, link -> link.withWire(Seq.concat(link.wire(), gone)))
+        DeviceState cut = world.changeLink(index, link -> link.withWire(Seq.concat(link.wire(), gone)))
                 .forgetting(InFlight.awaitedAnswers(qp));
         for (Message message : gone.subList(0, Math.min(1, gone.size()))) {
             cut = cutShort(context, cut, message);
@@ -143,11 +150,11 @@ public final class StateChanges {
     }
 
     /** Some of a long message's packets may have arrived, and the rest never will. */
-    static World cutShort(Context context, World world, Message message) {
+    static DeviceState cutShort(Context context, DeviceState world, Message message) {
         if (message.packets() < 2) {
             return world;
         }
-        World partial = world.forgetting(InFlight.destination(context, world, message));
+        DeviceState partial = world.forgetting(InFlight.destination(context, world, message));
         return InFlight.responder(context, world, message)
                         .filter(qp -> holdsSharedReceive(world, qp, message))
                         .isPresent()
@@ -156,38 +163,38 @@ public final class StateChanges {
                 : partial;
     }
 
-    private static World flushReceives(Context context, World world, int index) {
-        QpModel qp = world.qp(index);
-        World flushed = world.with(qp.withRq(qp.rq().withEntries(List.of())));
+    private static DeviceState flushReceives(Context context, DeviceState world, int index) {
+        QueuePair qp = world.qp(index);
+        DeviceState flushed = world.with(qp.withRq(qp.rq().withEntries(List.of())));
         for (RecvWr receive : qp.rq().entries()) {
             flushed = flushReceive(context, flushed, index, receive);
         }
         return qp.init().srq() == null
                 ? flushed
                 : sparingSrq(context, flushed, flushed.qp(index))
-                        .raising(DueEvent.of(qp.handle(), EventType.QP_LAST_WQE_REACHED, Law.SRQ_LAST_WQE));
+                        .raising(ExpectedEvent.of(qp.handle(), EventType.QP_LAST_WQE_REACHED, RuleId.SRQ_LAST_WQE));
     }
 
-    private static World flushReceive(Context context, World world, int index, RecvWr receive) {
+    private static DeviceState flushReceive(Context context, DeviceState world, int index, RecvWr receive) {
         return Completions.add(
                 world,
                 index,
                 Side.RECV,
-                Due.flushed(receive.wrId(), List.of(context.rule(Law.FLUSH_RECV_OUTSTANDING))));
+                ExpectedCompletion.flushed(receive.wrId(), List.of(context.rule(RuleId.FLUSH_RECV_OUTSTANDING))));
     }
 
-    private static World sparingSrq(Context context, World world, QpModel qp) {
+    private static DeviceState sparingSrq(Context context, DeviceState world, QueuePair qp) {
         return qp.init().srq() == null || world.receives(qp).isEmpty()
                 ? world
-                : world.noting(context.laws().kept(Law.SRQ_SURVIVES_QP));
+                : world.noting(context.laws().kept(RuleId.SRQ_SURVIVES_QP));
     }
 
     /** The QP stops receiving, perhaps in the middle of a message or before it has acknowledged one. */
-    private static List<World> cutInbound(Context context, World world, int index, boolean flush) {
-        QpModel qp = world.qp(index);
-        World cut = world;
+    private static List<DeviceState> cutInbound(Context context, DeviceState world, int index, boolean flush) {
+        QueuePair qp = world.qp(index);
+        DeviceState cut = world;
         boolean holdsReceive = false;
-        for (QpModel sender : world.qps()) {
+        for (QueuePair sender : world.qps()) {
             Optional<Message> arriving = InFlight.foremost(context, world, sender)
                     .filter(message -> message.route().qpNum() == qp.handle().qpNum());
             if (arriving.isPresent()) {
@@ -208,13 +215,13 @@ public final class StateChanges {
         if (!holdsReceive) {
             return List.of(cut);
         }
-        World taken = Completions.takeReceive(cut, index);
+        DeviceState taken = Completions.takeReceive(cut, index);
         return List.of(
                 cut,
                 flush ? flushReceive(context, taken, index, world.receives(qp).get(0)) : taken);
     }
 
-    private static boolean holdsSharedReceive(World world, QpModel qp, Message message) {
+    private static boolean holdsSharedReceive(DeviceState world, QueuePair qp, Message message) {
         return qp.init().srq() != null
                 && message.packets() > 1
                 && message.request().isSend()

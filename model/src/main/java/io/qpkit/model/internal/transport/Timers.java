@@ -1,8 +1,8 @@
 package io.qpkit.model.internal.transport;
 
-import io.qpkit.model.internal.state.QpModel;
+import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Send;
-import io.qpkit.model.internal.state.World;
 import io.qpkit.verbs.QpField;
 
 /** The periods that a QP's attributes encode. */
@@ -29,13 +29,13 @@ public final class Timers {
         return step == 1 ? 10_000 : (step % 2 == 0 ? 10_000L : 15_000L) << (step / 2);
     }
 
-    static boolean mayExpireSpuriously(QpModel qp) {
+    static boolean mayExpireSpuriously(QueuePair qp) {
         int timeout = qp.attr(QpField.TIMEOUT);
         return timeout != 0 && (qp.attr(QpField.RETRY_CNT) + 1) * ackPeriodNs(timeout) < SLOWEST_ANSWER_NS;
     }
 
     /** The longest that the QP's retries can take to run out. */
-    public static long longestRetriesNs(World world, QpModel qp) {
+    public static long longestRetriesNs(DeviceState world, QueuePair qp) {
         long longest = 0;
         if (qp.sends().stream().anyMatch(send -> send.is(Send.Mark.UNANSWERED))) {
             int timeout = Math.min(LONGEST_AWAITED_TIMEOUT, Math.max(HIGHEST_TIMEOUT_FLOOR, qp.attr(QpField.TIMEOUT)));

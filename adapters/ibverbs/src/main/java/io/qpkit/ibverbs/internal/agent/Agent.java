@@ -3,7 +3,7 @@ package io.qpkit.ibverbs.internal.agent;
 import io.qpkit.ibverbs.internal.Call;
 import io.qpkit.ibverbs.internal.Transport;
 import io.qpkit.ibverbs.internal.Words;
-import io.qpkit.verbs.internal.RemoteCalls;
+import io.qpkit.internal.host.RemoteCalls;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

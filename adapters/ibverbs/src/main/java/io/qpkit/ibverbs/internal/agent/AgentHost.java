@@ -1,13 +1,13 @@
 package io.qpkit.ibverbs.internal.agent;
 
 import io.qpkit.ibverbs.internal.Devices;
+import io.qpkit.internal.host.Host;
+import io.qpkit.internal.host.HostLostException;
+import io.qpkit.internal.host.RemoteCalls;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceOptions;
 import io.qpkit.verbs.DeviceUnavailableException;
-import io.qpkit.verbs.internal.Host;
-import io.qpkit.verbs.internal.HostLostException;
-import io.qpkit.verbs.internal.RemoteCalls;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

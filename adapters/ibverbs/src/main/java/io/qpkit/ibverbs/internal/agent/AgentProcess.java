@@ -1,7 +1,7 @@
 package io.qpkit.ibverbs.internal.agent;
 
+import io.qpkit.internal.host.HostLostException;
 import io.qpkit.verbs.DeviceUnavailableException;
-import io.qpkit.verbs.internal.HostLostException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

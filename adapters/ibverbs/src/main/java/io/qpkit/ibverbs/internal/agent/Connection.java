@@ -2,7 +2,7 @@ package io.qpkit.ibverbs.internal.agent;
 
 import io.qpkit.ibverbs.internal.Call;
 import io.qpkit.ibverbs.internal.Words;
-import io.qpkit.verbs.internal.HostLostException;
+import io.qpkit.internal.host.HostLostException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package io.qpkit.ibverbs.internal.agent;
 
+import io.qpkit.internal.host.HostLostException;
+import io.qpkit.internal.host.ProcessEnd;
 import io.qpkit.verbs.DeviceUnavailableException;
-import io.qpkit.verbs.internal.HostLostException;
-import io.qpkit.verbs.internal.ProcessEnd;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;

@@ -1,0 +1,85 @@
+package io.qpkit.internal.explain;
+
+import io.qpkit.internal.rules.Names;
+import io.qpkit.internal.rules.Node;
+import io.qpkit.internal.rules.Yaml;
+import io.qpkit.rules.Rule;
+import io.qpkit.rules.RuleBook;
+import io.qpkit.verbs.Attr;
+import io.qpkit.verbs.AttrMask;
+import io.qpkit.verbs.Errno;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the author of a program is told: how to keep clear of a rule, and what else gives an errno. */
+public final class Advice {
+    public static final String MODIFY = "ibv_modify_qp";
+
+    private static final int FORMAT_VERSION = 1;
+
+    /** Something that gives an errno, and what to look at to rule it out. */
+    public record Suspect(String cause, String check, String source) {}
+
+    private record Refusal(List<Errno> errnos, List<String> calls, AttrMask with, boolean roce, Suspect suspect) {}
+
+    private final Map<Rule, String> mends = new HashMap<>();
+    private final Map<Attr, String> rdmaCm = new EnumMap<>(Attr.class);
+    private final List<Refusal> refusals = new ArrayList<>();
+
+    public Advice(RuleBook rules) {
+        Node root = Yaml.shipped("advice.yaml");
+        root.requireVersion(FORMAT_VERSION);
+        root.get("mends")
+                .entries()
+                .forEach(mend ->
+                        mends.put(rules.rule(mend.key().text()), mend.value().text()));
+        root.get("rdma_cm")
+                .entries()
+                .forEach(
+                        way -> rdmaCm.put(way.key().as(Names.ATTRS), way.value().text()));
+        for (Node node : root.get("refusals").items()) {
+            node.allowKeys("errno", "calls", "with", "roce", "cause", "check", "source");
+            refusals.add(new Refusal(
+                    node.get("errno").each(Names.ERRNOS),
+                    node.find("calls").map(Node::items).orElse(List.of()).stream()
+                            .map(Node::text)
+                            .toList(),
+                    AttrMask.of(node.find("with")
+                            .map(list -> list.each(Names.ATTRS))
+                            .orElse(List.of())),
+                    node.find("roce").map(Node::flag).orElse(false),
+                    new Suspect(
+                            node.get("cause").text(),
+                            node.get("check").text(),
+                            node.get("source").text())));
+        }
+    }
+
+    public String mend(Rule rule) {
+        return mends.getOrDefault(rule, "Give a value within those bounds.");
+    }
+
+    Optional<String> rdmaCm(Attr attr) {
+        return Optional.ofNullable(rdmaCm.get(attr));
+    }
+
+    /**
+     * What gives the errno apart from the rules.
+     *
+     * @param mask that of a modify, or {@link AttrMask#ALL}
+     * @param resolvesAddress whether the kernel may have had to find a MAC address, as on RoCE
+     */
+    public List<Suspect> suspects(String call, Errno errno, AttrMask mask, boolean resolvesAddress) {
+        return refusals.stream()
+                .filter(refusal -> refusal.errnos().contains(errno)
+                        && (refusal.calls().isEmpty() || refusal.calls().contains(call))
+                        && (refusal.with().isEmpty() || (refusal.with().bits() & mask.bits()) != 0)
+                        && (resolvesAddress || !refusal.roce()))
+                .map(Refusal::suspect)
+                .toList();
+    }
+}

@@ -1,0 +1,123 @@
+package io.qpkit.internal.explain;
+
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.rules.Names;
+import io.qpkit.rules.InputException;
+import io.qpkit.rules.Rule;
+import io.qpkit.rules.RuleBook;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalInt;
+
+/** What a completion status, an async event or a rule means. */
+final class Definitions {
+    private final RuleBook rules;
+
+    Definitions(RuleBook rules) {
+        this.rules = rules;
+    }
+
+    Answer statusOrEvent(String word) {
+        Glossary glossary = new Glossary(rules);
+        return term(find("status, event or rule", word, Seq.concat(glossary.statuses(), glossary.events())));
+    }
+
+    Answer status(String word) {
+        return term(find("status", word, new Glossary(rules).statuses()));
+    }
+
+    Answer event(String word) {
+        return term(find("event", word, new Glossary(rules).events()));
+    }
+
+    private static Term find(String kind, String word, List<Term> terms) {
+        String name =
+                Spelling.bare(word).toUpperCase(Locale.ROOT).replace('-', '_').replaceFirst("^IB_", "IBV_");
+        OptionalInt code = Spelling.number(Spelling.bare(word));
+        return terms.stream()
+                .filter(term -> code.equals(OptionalInt.of(term.code()))
+                        || term.name().equals(name)
+                        || term.name().replaceFirst("IBV_[A-Z]+_", "").equals(name)
+                        || term.text().equalsIgnoreCase(word.strip()))
+                .findFirst()
+                .orElseThrow(() -> new InputException(
+                        code.isPresent()
+                                ? "no " + kind + " has the number " + code.getAsInt() + " (valid: 0 to "
+                                        + (terms.size() - 1) + ")"
+                                : Names.unknown(kind, word, Seq.map(terms, Term::name))));
+    }
+
+    Answer rule(Rule rule) {
+        Drivers drivers = new Drivers(rules);
+        Sheet sheet = drivers.describe(rule, new Sheet().line(Sheet.cite(rule)));
+        List<String> breaking = drivers.breaking(rule);
+        if (!breaking.isEmpty()) {
+            sheet.field("broken by", String.join(", ", breaking) + "; qpkit profile show says how");
+        }
+        return new Answer(
+                sheet.field("source", rule.source()).lines(),
+                Answer.facts(
+                        "rule",
+                        Answer.facts(
+                                "id",
+                                rule.id(),
+                                "level",
+                                rule.level().toString(),
+                                "says",
+                                rule.sentence(),
+                                "source",
+                                rule.source(),
+                                "outcomes",
+                                Seq.map(
+                                        rule.outcomes(),
+                                        outcome -> Answer.facts(
+                                                "name",
+                                                outcome.name(),
+                                                "description",
+                                                outcome.description(),
+                                                "profiles",
+                                                drivers.taking(rule, outcome.name()))),
+                                "broken_by",
+                                breaking)),
+                false);
+    }
+
+    private static Answer term(Term term) {
+        Sheet sheet = new Sheet()
+                .line(term.name() + " (" + term.code() + "): " + term.text())
+                .field("means", term.means())
+                .field("leaves", term.leaves())
+                .fields("check", term.check());
+        for (Term.Cause cause : term.causes()) {
+            sheet.field("caused by", Sheet.cite(cause.fault().rule()));
+            cause.outcomes().forEach(outcome -> sheet.field("", "  " + outcome.describe()));
+        }
+        sheet.fields("see", Seq.map(term.rules(), Sheet::cite)).field("source", term.source());
+        return new Answer(
+                sheet.lines(),
+                Answer.facts(
+                        term.name().startsWith("IBV_WC_") ? "status" : "event",
+                        Answer.facts(
+                                "name",
+                                term.name(),
+                                "code",
+                                term.code(),
+                                "text",
+                                term.text(),
+                                "means",
+                                term.means(),
+                                "leaves",
+                                term.leaves(),
+                                "check",
+                                term.check(),
+                                "causes",
+                                Seq.map(
+                                        term.causes(),
+                                        cause -> cause.fault().rule().id()),
+                                "rules",
+                                Seq.map(term.rules(), Rule::id),
+                                "source",
+                                term.source())),
+                false);
+    }
+}

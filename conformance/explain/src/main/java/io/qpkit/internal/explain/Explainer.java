@@ -1,0 +1,154 @@
+package io.qpkit.internal.explain;
+
+import io.qpkit.internal.explain.Explanation.Objection;
+import io.qpkit.internal.explain.Explanation.Objection.Kind;
+import io.qpkit.internal.explain.Explanation.ValueRule;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.rules.RangeRule;
+import io.qpkit.rules.Cell;
+import io.qpkit.rules.Level;
+import io.qpkit.rules.Rule;
+import io.qpkit.rules.RuleBook;
+import io.qpkit.rules.TransitionTable;
+import io.qpkit.verbs.Attr;
+import io.qpkit.verbs.AttrMask;
+import io.qpkit.verbs.Feature;
+import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.QpState;
+import io.qpkit.verbs.QpType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the rules behind the transition table's verdict. */
+public final class Explainer {
+    private final RuleBook rules;
+    private final TransitionTable table;
+    private final Routes routes;
+    private final Drivers drivers;
+    private @Nullable Advice advice;
+
+    public Explainer(RuleBook rules) {
+        this.rules = rules;
+        this.table = rules.transitions();
+        this.routes = new Routes(rules);
+        this.drivers = new Drivers(rules);
+    }
+
+    public Explanation explain(Question question) {
+        Cell cell = table.cell(question.type(), question.from(), question.to());
+        AttrMask mask = question.mask();
+        if (question.isOk(table)) {
+            return new Explanation.Legal(question, values(mask), qualifiers(cell, mask));
+        }
+        if (!cell.valid()) {
+            return new Explanation.NoTransition(
+                    question,
+                    rules.rule("transition.invalid"),
+                    reachable(cell),
+                    route(cell),
+                    qualifiers(cell, AttrMask.NONE));
+        }
+        AttrMask untimely = mask.has(Attr.CUR_STATE) && !table.allowsCurState(cell.from())
+                ? AttrMask.of(Attr.CUR_STATE)
+                : AttrMask.NONE;
+        AttrMask forbidden = mask.without(cell.maximal()).without(untimely);
+        List<Objection> objections = Stream.of(
+                        new Objection(Kind.MISSING, cell.required().without(mask), rules.rule("transition.required")),
+                        new Objection(Kind.NOT_ALLOWED, forbidden, rules.rule("transition.forbidden")),
+                        new Objection(Kind.NOT_ALLOWED, untimely, rules.rule("transition.cur-state")))
+                .filter(objection -> !objection.bits().isEmpty())
+                .toList();
+        AttrMask mended = mask.without(forbidden).without(untimely).with(cell.minimal());
+        List<AttrGuide> elsewhere = forbidden.without(Attr.CUR_STATE).attrs().stream()
+                .map(attr -> guide(
+                        cell.type(),
+                        cell.from() == cell.to() && cell.from() != QpState.RESET ? cell.from() : null,
+                        attr))
+                .toList();
+        return new Explanation.WrongMask(question, cell, objections, mended, elsewhere, qualifiers(cell, mended));
+    }
+
+    /** With a state, it also says how a QP in that state gets the attribute changed. */
+    AttrGuide guide(QpType type, @Nullable QpState state, Attr attr) {
+        List<Cell> cells = routes.cellsTaking(type, attr);
+        if (state == null) {
+            return new AttrGuide(attr, type, cells, List.of(), List.of(), null);
+        }
+        List<Question> route = routes.toChange(type, state, attr);
+        boolean viaSqd = route.stream().anyMatch(step -> step.to() == QpState.SQD);
+        if (advice == null) {
+            advice = new Advice(rules);
+        }
+        return new AttrGuide(
+                attr,
+                type,
+                cells,
+                route,
+                viaSqd ? drivers.lacking(Feature.SQD) : List.of(),
+                type == QpType.RC ? advice.rdmaCm(attr).orElse(null) : null);
+    }
+
+    /** RTR -> RTR, for one, is no transition, and is not mended by doing nothing. */
+    private List<Question> route(Cell cell) {
+        QpState start = cell.from() == cell.to() ? QpState.RESET : cell.from();
+        return routes.between(cell.type(), start, cell.to())
+                .map(rest -> Seq.concat(
+                        routes.between(cell.type(), cell.from(), start).orElseThrow(), rest))
+                .orElse(List.of());
+    }
+
+    private List<QpState> reachable(Cell cell) {
+        return Arrays.stream(QpState.values())
+                .filter(to -> table.cell(cell.type(), cell.from(), to).valid())
+                .toList();
+    }
+
+    /** The rules by which devices can answer the mask otherwise than the table does. */
+    public List<Rule> qualifiers(Cell cell, AttrMask mask) {
+        List<Rule> found = new ArrayList<>();
+        if (cell.from() == QpState.RESET && cell.to() == QpState.ERR) {
+            found.add(rules.rule("transition.reset-to-err"));
+        }
+        if (cell.type() == QpType.UC && cell.from() == QpState.SQD && cell.to() == QpState.SQD && mask.has(Attr.AV)) {
+            found.add(rules.rule("transition.av-adds-port"));
+        }
+        if (mask.has(Attr.ALT_PATH) || mask.has(Attr.PATH_MIG_STATE)) {
+            found.add(rules.rule("av.alt-path.unsupported"));
+        }
+        return found;
+    }
+
+    /** What the members that the mask selects have to satisfy. */
+    public List<ValueRule> values(AttrMask mask) {
+        List<ValueRule> found = new ArrayList<>();
+        if (mask.has(Attr.CUR_STATE)) {
+            found.add(new ValueRule("cur_qp_state", rules.rule("transition.cur-state.untrue")));
+        }
+        List<String> vectors = new ArrayList<>();
+        if (mask.has(Attr.AV)) {
+            vectors.add("ah_attr");
+        }
+        if (mask.has(Attr.ALT_PATH)) {
+            vectors.add("alt_ah_attr");
+        }
+        for (Rule rule : rules.rules()) {
+            if (!vectors.isEmpty() && rule.id().startsWith("av.") && rule.level() != Level.MAY) {
+                found.add(new ValueRule(String.join(", ", vectors), rule));
+            }
+        }
+        for (RangeRule range : rules.ranges()) {
+            List<String> members = range.fields().stream()
+                    .filter(field -> mask.has(field.selectedBy()))
+                    .map(QpField::cName)
+                    .toList();
+            if (!members.isEmpty()) {
+                String bounds = String.join(", ", members) + ": " + range.min() + " to " + range.max();
+                found.add(new ValueRule(bounds, range.rule()));
+            }
+        }
+        return found;
+    }
+}

@@ -1,0 +1,82 @@
+package io.qpkit.internal.explain;
+
+import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.internal.rules.Node;
+import io.qpkit.internal.rules.Yaml;
+import io.qpkit.rules.RuleBook;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** What each completion status and async event means. */
+public final class Glossary {
+    private static final String FILE = "glossary.yaml";
+    private static final int FORMAT_VERSION = 1;
+
+    private final RuleBook rules;
+    private final List<Term> statuses;
+    private final List<Term> events;
+
+    public Glossary(RuleBook rules) {
+        this.rules = rules;
+        Node root = Yaml.shipped(FILE);
+        root.requireVersion(FORMAT_VERSION);
+        statuses = read(root.get("statuses"), "IBV_WC_", FaultRule.Side::statuses);
+        events = read(root.get("events"), "IBV_EVENT_", FaultRule.Side::events);
+    }
+
+    /** Each at the index of its code. */
+    public List<Term> statuses() {
+        return statuses;
+    }
+
+    /** Each at the index of its code. */
+    public List<Term> events() {
+        return events;
+    }
+
+    private List<Term> read(Node section, String prefix, Function<FaultRule.Side, List<? extends Enum<?>>> shown) {
+        List<Term> terms = new ArrayList<>();
+        for (Node.Entry entry : section.entries()) {
+            String name = entry.key().text();
+            Node node = entry.value();
+            node.allowKeys("text", "means", "leaves", "check", "rules", "source");
+            terms.add(new Term(
+                    prefix + name,
+                    terms.size(),
+                    node.get("text").text(),
+                    node.get("means").text(),
+                    node.get("leaves").text(),
+                    texts(node, "check"),
+                    causes(side -> shown.apply(side).stream()
+                            .anyMatch(constant -> constant.name().equals(name))),
+                    texts(node, "rules").stream().map(rules::rule).toList(),
+                    node.get("source").text()));
+        }
+        return List.copyOf(terms);
+    }
+
+    private static List<String> texts(Node node, String key) {
+        return node.find(key).map(Node::items).orElse(List.of()).stream()
+                .map(Node::text)
+                .toList();
+    }
+
+    private List<Term.Cause> causes(Predicate<FaultRule.Side> shows) {
+        List<Term.Cause> causes = new ArrayList<>();
+        for (FaultRule fault : rules.faults()) {
+            List<FaultRule.Outcome> outcomes = fault.outcomes().stream()
+                    .filter(outcome -> Stream.of(outcome.requester(), outcome.responder())
+                            .filter(Objects::nonNull)
+                            .anyMatch(shows))
+                    .toList();
+            if (!outcomes.isEmpty()) {
+                causes.add(new Term.Cause(fault, outcomes));
+            }
+        }
+        return List.copyOf(causes);
+    }
+}

@@ -1,0 +1,29 @@
+package io.qpkit.internal.explain;
+
+import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.rules.Rule;
+import java.util.List;
+
+/**
+ * A completion status or an async event, explained.
+ *
+ * @param name the constant's name in C
+ * @param text what libibverbs prints for it
+ * @param leaves the state of each side afterwards
+ * @param check what to look at, the likeliest first
+ * @param causes the faults that lead to it
+ * @param rules other rules that speak of it
+ */
+public record Term(
+        String name,
+        int code,
+        String text,
+        String means,
+        String leaves,
+        List<String> check,
+        List<Cause> causes,
+        List<Rule> rules,
+        String source) {
+    /** A fault's rule, with those of its outcomes that show the term. */
+    public record Cause(FaultRule fault, List<FaultRule.Outcome> outcomes) {}
+}

@@ -1,0 +1,47 @@
+package io.qpkit.internal.kit.fuzz;
+
+import io.qpkit.rules.Rule;
+import java.util.Collection;
+import java.util.List;
+
+/** What a choice can stand for, how often, and the families of rules that it leads to. */
+enum Action {
+    TRANSFER(22, "data.", "completion.", "ud.", "rc.psn"),
+    SEND(7, "rc.rnr", "unreliable.", "ops.send", "flush.send"),
+    RECEIVE(8, "ops.post-recv", "flush.recv"),
+    BURST(5, "post.chain", "data.fence", "flush.fault"),
+    FAULT(8, "fault.", "error.", "event.responder"),
+    MALFORMED_POST(2, "post."),
+    POLL(6),
+    LOOK(6, "modify."),
+    GO(9, "sqd.", "flush.", "ops."),
+    ADJUST(2, "modify."),
+    NEAR_MISS(8, "transition.", "range.", "av."),
+    RECONNECT(4, "reset.", "rc.", "event.comm-est"),
+    REPLACE(1, "destroy."),
+    NOTIFY(4, "cq."),
+    SHARED_QUEUE(3, "srq."),
+    MULTICAST(2, "multicast."),
+    REGION(2, "mr."),
+    MIGRATE(1, "migration."),
+    MISMATCH(1, "rc.duplicate", "rc.lost-answer", "rc.read-depth"),
+    OBJECT(4, "create.", "destroy.");
+
+    private static final int BOOST = 2;
+
+    private final int weight;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final List<String> families;
+
+    Action(int weight, String... families) {
+        this.weight = weight;
+        this.families = List.of(families);
+    }
+
+    int weight(Collection<Rule> unreached) {
+        return unreached.stream().anyMatch(rule -> families.stream().anyMatch(rule.id()::startsWith))
+                ? weight * BOOST
+                : weight;
+    }
+}

@@ -1,0 +1,65 @@
+package io.qpkit.internal.kit.fuzz;
+
+import io.qpkit.internal.kit.export.Reproducer;
+import io.qpkit.internal.kit.report.FileTrouble;
+import io.qpkit.internal.kit.result.Finding;
+import io.qpkit.internal.kit.scenario.ScenarioText;
+import io.qpkit.rules.InputException;
+import io.qpkit.verbs.DeviceInfo;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a discovery was written.
+ *
+ * @param obstacle why there is no C file, if there is none
+ */
+public record FindingFiles(Path yaml, Path c, @Nullable String obstacle) {
+    public static FindingFiles write(Path folder, String name, Discovery discovery, DeviceInfo device) {
+        Finding finding = discovery.trial().result().findings().get(0);
+        String program = discovery.trial().program();
+        List<String> remarks = new ArrayList<>(List.of(
+                "Device " + device.name() + " (" + device.description() + ") breaks rule "
+                        + finding.rule().id() + " (" + finding.rule().level() + "):",
+                finding.rule().sentence(),
+                "Source: " + finding.rule().source(),
+                "It " + discovery.repeatability() + ".",
+                ""));
+        finding.steps()
+                .forEach(
+                        line -> remarks.add("  " + (line.call() + " " + line.subject() + " " + line.arguments()).strip()
+                                + " -> " + line.result()));
+        remarks.add("  expected " + finding.expected());
+        FindingFiles files = new FindingFiles(
+                folder.resolve(name + ".yaml"),
+                folder.resolve(name + ".c"),
+                discovery.trial().obstacle());
+        try {
+            // A device's text must not end its comment line.
+            Files.writeString(
+                    files.yaml(),
+                    remarks.stream()
+                                    .map(line -> ("# " + line.replaceAll("[^ -~]", "?")).strip() + "\n")
+                                    .collect(Collectors.joining())
+                            + ScenarioText.of(discovery.scenario()));
+            if (program != null) {
+                Files.writeString(files.c(), Reproducer.heading(remarks) + program);
+            } else {
+                Files.deleteIfExists(files.c());
+            }
+        } catch (IOException e) {
+            throw new InputException("cannot write a finding to " + folder + ": " + FileTrouble.reason(e));
+        }
+        return files;
+    }
+
+    @Override
+    public String toString() {
+        return obstacle == null ? "in C: " + c : "no C file, since " + obstacle;
+    }
+}

@@ -1,0 +1,66 @@
+package io.qpkit.internal.kit.fuzz;
+
+import io.qpkit.internal.kit.scenario.Scenario;
+import io.qpkit.internal.model.graph.StateGraph;
+import io.qpkit.rules.Cell;
+import io.qpkit.rules.RuleBook;
+import io.qpkit.verbs.DeviceInfo;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+
+/** Random scenarios for one device. */
+public final class Scenarios {
+    private static final int FEWEST_CHOICES = 6;
+    private static final int MOST_CHOICES = 24;
+
+    private final RuleBook rules;
+    private final StateGraph graph;
+    private final DeviceInfo device;
+
+    public Scenarios(RuleBook rules, DeviceInfo device) {
+        this.rules = rules;
+        this.graph = new StateGraph(rules);
+        this.device = device;
+    }
+
+    /** For a jqwik property. */
+    public Arbitrary<Scenario> arbitrary() {
+        Steering even = Steering.towards(List.of(), List.of());
+        return choices().map(choices -> expand(choices, even));
+    }
+
+    /** Only the list shrinks: a smaller number is no simpler choice. */
+    static Arbitrary<List<Long>> choices() {
+        return Arbitraries.randomValue(Random::nextLong)
+                .list()
+                .ofMinSize(1)
+                .ofMaxSize(MOST_CHOICES)
+                .withSizeDistribution((genSize, min, max, center) -> random -> BigInteger.valueOf(
+                                FEWEST_CHOICES + random.nextLong(MOST_CHOICES - FEWEST_CHOICES + 1))
+                        .min(max)
+                        .max(min));
+    }
+
+    /** The cells that a scenario can aim at. */
+    List<Cell> cells() {
+        return Cast.typesOf(device).stream()
+                .distinct()
+                .flatMap(type -> graph.reachableCells(type).stream())
+                .toList();
+    }
+
+    /** The first choice picks the QPs, and each other one an action. */
+    Scenario expand(List<Long> choices, Steering steering) {
+        Cast cast = new Cast(device, new Dice(choices.get(0)));
+        Plot plot = new Plot(rules, device, cast, steering);
+        for (long choice : choices.subList(1, choices.size())) {
+            Dice dice = new Dice(choice);
+            plot.act(dice.among(steering.deck()), dice);
+        }
+        return new Scenario("A random scenario", Set.of(), cast.firstQps(), cast.steps());
+    }
+}

@@ -1,0 +1,117 @@
+package io.qpkit.internal.kit.inject;
+
+import io.qpkit.verbs.Attr;
+import io.qpkit.verbs.AttrMask;
+import io.qpkit.verbs.Completion;
+import io.qpkit.verbs.Cq;
+import io.qpkit.verbs.Device;
+import io.qpkit.verbs.Qp;
+import io.qpkit.verbs.QpAttr;
+import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.QpInitAttr;
+import io.qpkit.verbs.QpState;
+import io.qpkit.verbs.QpType;
+import io.qpkit.verbs.RecvWr;
+import io.qpkit.verbs.SendFlag;
+import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.VerbsException;
+import io.qpkit.verbs.WcOpcode;
+import io.qpkit.verbs.WcStatus;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** What a wrapper remembers of a QP, as a provider library would. */
+public final class TrackedQp {
+    /** A request that was handed to the device, the QP's state then, and how many its queue had taken before it. */
+    public record Posted<W>(W wr, QpState state, long index) {}
+
+    private final Device device;
+    private final Qp handle;
+    private final QpInitAttr init;
+    final Deque<Posted<SendWr>> sends = new ArrayDeque<>();
+    final Deque<Posted<RecvWr>> receives = new ArrayDeque<>();
+    long sendsPosted;
+    long receivesPosted;
+    private QpAttr asSet = QpAttr.EMPTY.withState(QpState.RESET);
+
+    TrackedQp(Device device, Qp handle, QpInitAttr init) {
+        this.device = device;
+        this.handle = handle;
+        this.init = init;
+    }
+
+    public Qp handle() {
+        return handle;
+    }
+
+    public QpInitAttr init() {
+        return init;
+    }
+
+    public QpType type() {
+        return init.type();
+    }
+
+    /** The numbers as the accepted modifies set them. */
+    public QpAttr asSet() {
+        return asSet;
+    }
+
+    /** The state that the last accepted modify named. */
+    QpState namedState() {
+        return asSet.state().orElseThrow();
+    }
+
+    /** The state that the wrapped device reports. */
+    public QpState state() throws VerbsException {
+        return device.queryQp(handle).state().orElseThrow();
+    }
+
+    public void moveTo(QpState state) throws VerbsException {
+        device.modifyQp(handle, QpAttr.EMPTY.withState(state), AttrMask.of(Attr.STATE));
+    }
+
+    boolean signals(SendWr wr) {
+        return init.sqSigAll() || wr.has(SendFlag.SIGNALED);
+    }
+
+    void onModified(Modify modify) {
+        if (modify.names(QpState.RESET)) {
+            asSet = QpAttr.EMPTY;
+            sends.clear();
+            receives.clear();
+            sendsPosted = 0;
+            receivesPosted = 0;
+        }
+        for (QpField field : QpField.values()) {
+            if (modify.has(field.selectedBy())) {
+                asSet = asSet.with(field, modify.attr().get(field));
+            }
+        }
+        if (modify.has(Attr.STATE)) {
+            asSet = asSet.withState(modify.to());
+        }
+    }
+
+    /** Pairs a completion with its request, and forgets that one and the unsignaled sends ahead of it. */
+    Done complete(Cq cq, Completion wc) {
+        boolean received = wc.status() == WcStatus.SUCCESS
+                && (wc.opcode() == WcOpcode.RECV || wc.opcode() == WcOpcode.RECV_RDMA_WITH_IMM);
+        Posted<SendWr> send = received || !cq.equals(init.sendCq()) ? null : take(sends, wr -> wr.wrId() == wc.wrId());
+        Posted<RecvWr> receive = send != null ? null : take(receives, wr -> wr.wrId() == wc.wrId());
+        return new Done(this, wc, send, receive);
+    }
+
+    private static <W> @Nullable Posted<W> take(Deque<Posted<W>> queue, Predicate<W> wanted) {
+        if (queue.stream().noneMatch(posted -> wanted.test(posted.wr()))) {
+            return null;
+        }
+        Posted<W> oldest = queue.remove();
+        while (!wanted.test(oldest.wr())) {
+            oldest = queue.remove();
+        }
+        return oldest;
+    }
+}

@@ -1,0 +1,89 @@
+package io.qpkit.internal.kit.profile;
+
+import io.qpkit.internal.kit.report.RunReport;
+import io.qpkit.internal.kit.report.Terms;
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.result.Finding;
+import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.verbs.DeviceInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a run is expected to show: a profile's departures, a baseline's findings, both or neither. */
+public final class Expectations {
+    private final @Nullable ProfileCheck profile;
+    private final @Nullable Baseline baseline;
+    private final Terms terms;
+
+    /** {@code notices} are those that the choice of the profile calls for. */
+    public Expectations(
+            DeviceInfo device, @Nullable ProfileCheck profile, @Nullable Baseline baseline, List<String> notices) {
+        this.profile = profile;
+        this.baseline = baseline;
+        this.terms = new Terms(
+                profile == null ? null : profile.text(),
+                baseline == null ? null : baseline.path(),
+                Stream.of(
+                                notices,
+                                profile == null ? List.<String>of() : profile.notices(device),
+                                baseline == null ? List.<String>of() : baseline.notices(device))
+                        .flatMap(List::stream)
+                        .toList());
+    }
+
+    public Terms terms() {
+        return terms;
+    }
+
+    /** Marks the findings that were expected and puts them last. The case is known only if none is left. */
+    public CaseResult apply(CaseResult result, boolean strict) {
+        List<Finding> fresh = new ArrayList<>();
+        List<Finding> known = new ArrayList<>();
+        for (Finding finding : result.findings()) {
+            whyKnown(result.id(), finding)
+                    .ifPresentOrElse(why -> known.add(finding.knownAs(why)), () -> fresh.add(finding));
+        }
+        if (known.isEmpty()) {
+            return result;
+        }
+        Outcome outcome;
+        if (fresh.isEmpty()) {
+            outcome = Outcome.KNOWN;
+        } else if (fresh.get(0).equals(result.findings().get(0))) {
+            outcome = result.outcome();
+        } else {
+            outcome = strict || fresh.stream().anyMatch(Finding::fails) ? Outcome.FAILED : Outcome.WARNED;
+        }
+        return new CaseResult(
+                result.id(),
+                result.title(),
+                outcome,
+                result.rules(),
+                result.cells(),
+                Stream.concat(fresh.stream(), known.stream()).toList(),
+                result.choices(),
+                null,
+                result.time());
+    }
+
+    /** Whether the profile has it in any case at all, as for a scenario that is not the suite's. */
+    public boolean isInProfile(Finding finding) {
+        return profile != null && profile.whyKnown("fuzz", finding).isPresent();
+    }
+
+    private Optional<String> whyKnown(String caseId, Finding finding) {
+        return Optional.ofNullable(profile)
+                .flatMap(check -> check.whyKnown(caseId, finding))
+                .or(() -> Optional.ofNullable(baseline).flatMap(earlier -> earlier.whyKnown(caseId, finding)));
+    }
+
+    public RunReport reviewed(RunReport report) {
+        return report.withRemarks(Stream.concat(
+                        profile == null ? Stream.empty() : profile.remarks(report).stream(),
+                        baseline == null ? Stream.empty() : baseline.remarks(report).stream())
+                .toList());
+    }
+}

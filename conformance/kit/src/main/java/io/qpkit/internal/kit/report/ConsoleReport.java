@@ -1,0 +1,165 @@
+package io.qpkit.internal.kit.report;
+
+import io.qpkit.internal.kit.report.RunReport.Sighting;
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.rules.Rule;
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** A run as text: failures as they happen, the rest grouped at the end. */
+public final class ConsoleReport {
+    public enum Detail {
+        /** For thousands of cases: only a failure is shown when it happens. */
+        FAILURES,
+        /** For a few: each case is shown with the rules that it was judged by. */
+        EVERY_CASE
+    }
+
+    private static final int ID_WIDTH = 44;
+    private static final int REMARKS_SHOWN = 20;
+
+    private final PrintWriter out;
+    private final RunPlan plan;
+    private final Detail detail;
+
+    public ConsoleReport(PrintWriter out, RunPlan plan, Detail detail) {
+        this.out = out;
+        this.plan = plan;
+        this.detail = detail;
+    }
+
+    public void printHeading() {
+        line("Running " + RunReport.cases(plan.cases()) + (plan.shard() == null ? "" : " (shard " + plan.shard() + ")")
+                + (plan.strict() ? ", strictly," : "") + " on " + plan.device().name() + ": "
+                + plan.device().description());
+        printNotices();
+    }
+
+    public void printNotices() {
+        plan.terms().notices().forEach(this::line);
+        out.flush();
+    }
+
+    /** Whether {@link #printCase} prints anything for the result. */
+    public boolean shows(CaseResult result) {
+        return detail == Detail.EVERY_CASE || result.outcome() == Outcome.FAILED;
+    }
+
+    public void printCase(CaseResult result) {
+        if (!shows(result)) {
+            return;
+        }
+        result.findings().stream()
+                .limit(detail == Detail.EVERY_CASE ? Long.MAX_VALUE : 1)
+                .forEach(finding -> paragraph(FindingText.of(plan, result, finding)));
+        if (result.outcome() == Outcome.SKIPPED) {
+            paragraph(Printable.of("SKIP " + result.id() + "  " + result.skipReason()));
+        } else if (result.outcome() == Outcome.PASSED) {
+            paragraph(Printable.of("PASS " + result.id() + "  " + result.title()));
+            result.rules().forEach(this::printRule);
+        }
+        out.flush();
+    }
+
+    /** All that follows the cases, but for the last line. */
+    public void printSummary(RunReport report) {
+        if (detail == Detail.FAILURES) {
+            report.warnings().values().forEach(this::printWarning);
+            printKnown(report.known());
+            printSkips(report.skipsByReason());
+        }
+        printChoices(report.choices());
+        printCoverage(report);
+        report.remarksByKind().forEach(this::printRemarks);
+        printFailures(report.failures());
+        out.println();
+        out.flush();
+    }
+
+    public void printTally(RunReport report) {
+        report.shortfall().ifPresent(this::line);
+        line(report.tally() + String.format(Locale.ROOT, " in %.1f s", RunReport.seconds(report.time())));
+        out.flush();
+    }
+
+    private void printWarning(List<Sighting> sightings) {
+        Sighting first = sightings.get(0);
+        paragraph(FindingText.of(plan, first.result(), first.finding()));
+        if (sightings.size() > 1) {
+            line("  and the same rule in " + RunReport.cases(sightings.size() - 1L) + " more");
+        }
+    }
+
+    private void printKnown(Map<Rule, List<Sighting>> known) {
+        if (!known.isEmpty()) {
+            paragraph("Known departures:");
+            known.forEach((rule, sightings) -> sightings.stream()
+                    .collect(Collectors.groupingBy(
+                            sighting -> String.valueOf(sighting.finding().known()),
+                            LinkedHashMap::new,
+                            Collectors.counting()))
+                    .forEach((why, cases) -> row(FindingText.name(rule), RunReport.cases(cases) + ": " + why)));
+        }
+    }
+
+    private void printRemarks(Remark.Kind kind, List<Remark> remarks) {
+        paragraph(kind.heading() + ":");
+        remarks.stream().limit(REMARKS_SHOWN).forEach(remark -> row(remark.subject(), remark.text()));
+        if (remarks.size() > REMARKS_SHOWN) {
+            line("  and " + (remarks.size() - REMARKS_SHOWN) + " more, which the reports list");
+        }
+    }
+
+    private void printSkips(Map<String, List<CaseResult>> skips) {
+        if (!skips.isEmpty()) {
+            paragraph("Skipped:");
+            skips.forEach((reason, cases) -> line(String.format(Locale.ROOT, "%7d  %s", cases.size(), reason)));
+        }
+    }
+
+    private void printChoices(List<RunReport.Chosen> choices) {
+        if (!choices.isEmpty()) {
+            paragraph("Where the rules leave a choice, the device took:");
+            choices.forEach(
+                    chosen -> row(chosen.rule().id(), chosen.outcome() + " (" + RunReport.cases(chosen.cases()) + ")"));
+        }
+    }
+
+    private void printCoverage(RunReport report) {
+        Coverage coverage = report.coverage();
+        paragraph("Coverage: " + coverage);
+        if (report.showsGaps() && !coverage.rules().unreached().isEmpty()) {
+            line("No case reached these rules:");
+            coverage.rules().unreached().forEach(this::printRule);
+        }
+    }
+
+    private void printFailures(Map<Rule, List<Sighting>> failures) {
+        if (!failures.isEmpty()) {
+            paragraph("Failures by rule:");
+            failures.forEach((rule, sightings) -> row(FindingText.name(rule), RunReport.cases(sightings.size())));
+        }
+    }
+
+    private void printRule(Rule rule) {
+        row(FindingText.name(rule), rule.sentence());
+    }
+
+    private void row(String left, String right) {
+        line("  " + FindingText.pad(left, ID_WIDTH) + "  " + right);
+    }
+
+    private void paragraph(String printable) {
+        out.println();
+        out.println(printable);
+    }
+
+    private void line(String text) {
+        out.println(Printable.of(text));
+    }
+}

@@ -1,0 +1,126 @@
+package io.qpkit.internal.kit.report;
+
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.rules.Rule;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/** Writes junit.xml, with one test suite for each family of cases. */
+final class JunitReport {
+    private final RunReport report;
+    private final XMLStreamWriter xml;
+
+    private JunitReport(RunReport report, XMLStreamWriter xml) {
+        this.report = report;
+        this.xml = xml;
+    }
+
+    static void write(RunReport report, OutputStream out) throws IOException {
+        try {
+            XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(out, "UTF-8");
+            new JunitReport(report, xml).writeDocument();
+            xml.close();
+        } catch (XMLStreamException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e);
+        }
+    }
+
+    private void writeDocument() throws XMLStreamException {
+        Optional<String> shortfall = report.shortfall();
+        xml.writeStartDocument("UTF-8", "1.0");
+        startSuite("testsuites", "qpkit on " + report.plan().device().name(), report.results(), shortfall.isPresent());
+        for (Map.Entry<String, List<CaseResult>> family : report.families().entrySet()) {
+            startSuite("testsuite", family.getKey(), family.getValue(), false);
+            for (CaseResult result : family.getValue()) {
+                writeCase(family.getKey(), result);
+            }
+            xml.writeEndElement();
+        }
+        if (shortfall.isPresent()) {
+            writeShortfall(shortfall.get());
+        }
+        xml.writeEndDocument();
+    }
+
+    /** Without this error, a CI server would show a run that was cut short as green. */
+    private void writeShortfall(String message) throws XMLStreamException {
+        startSuite("testsuite", "qpkit", List.of(), true);
+        start("testcase");
+        attribute("classname", "qpkit");
+        attribute("name", "run");
+        start("error");
+        attribute("message", message);
+        xml.writeEndElement();
+        xml.writeEndElement();
+        xml.writeEndElement();
+    }
+
+    private void writeCase(String family, CaseResult result) throws XMLStreamException {
+        start("testcase");
+        attribute("classname", family);
+        attribute("name", result.id());
+        attribute("time", seconds(result.time()));
+        if (result.outcome() == Outcome.SKIPPED) {
+            start("skipped");
+            attribute("message", Objects.requireNonNull(result.skipReason()));
+            xml.writeEndElement();
+        } else if (result.outcome() == Outcome.FAILED) {
+            Rule rule = result.findings().get(0).rule();
+            start("failure");
+            attribute("type", rule.id());
+            attribute("message", rule.sentence());
+            endWithFindings(result);
+        } else if (!result.findings().isEmpty()) {
+            start("system-out");
+            endWithFindings(result);
+        }
+        xml.writeEndElement();
+    }
+
+    private void endWithFindings(CaseResult result) throws XMLStreamException {
+        xml.writeCharacters(result.findings().stream()
+                .map(finding -> FindingText.of(report.plan(), result, finding))
+                .collect(Collectors.joining("\n\n")));
+        xml.writeEndElement();
+    }
+
+    private void startSuite(String element, String name, List<CaseResult> results, boolean withError)
+            throws XMLStreamException {
+        int errors = withError ? 1 : 0;
+        start(element);
+        attribute("name", name);
+        attribute("tests", results.size() + errors);
+        attribute("failures", count(results, Outcome.FAILED));
+        attribute("errors", errors);
+        attribute("skipped", count(results, Outcome.SKIPPED));
+        attribute("time", seconds(results.stream().map(CaseResult::time).reduce(Duration.ZERO, Duration::plus)));
+    }
+
+    private void start(String element) throws XMLStreamException {
+        xml.writeCharacters("\n");
+        xml.writeStartElement(element);
+    }
+
+    private void attribute(String name, Object value) throws XMLStreamException {
+        xml.writeAttribute(name, Printable.of(value.toString()));
+    }
+
+    private static long count(List<CaseResult> results, Outcome outcome) {
+        return results.stream().filter(result -> result.outcome() == outcome).count();
+    }
+
+    private static String seconds(Duration time) {
+        return String.format(Locale.ROOT, "%.3f", RunReport.seconds(time));
+    }
+}

@@ -1,0 +1,161 @@
+package io.qpkit.internal.kit.report;
+
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.result.Choice;
+import io.qpkit.internal.kit.result.Finding;
+import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.rules.Rule;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** A run that has ended, and the groupings that its reports share. */
+public record RunReport(
+        RunPlan plan, List<CaseResult> results, Ending ending, Instant started, Duration time, List<Remark> remarks) {
+    /** A finding with the case that showed it. */
+    record Sighting(CaseResult result, Finding finding) {}
+
+    /** An outcome of a {@code may} rule, and in how many cases the device took it. */
+    public record Chosen(Rule rule, String outcome, long cases) {}
+
+    public RunReport {
+        results = List.copyOf(results);
+        remarks = List.copyOf(remarks);
+    }
+
+    public RunReport(RunPlan plan, List<CaseResult> results, Ending ending, Instant started, Duration time) {
+        this(plan, results, ending, started, time, List.of());
+    }
+
+    public RunReport withRemarks(List<Remark> others) {
+        return new RunReport(plan, results, ending, started, time, others);
+    }
+
+    public long count(Outcome outcome) {
+        return results.stream().filter(result -> result.outcome() == outcome).count();
+    }
+
+    public Map<String, CaseResult> byId() {
+        Map<String, CaseResult> byId = new LinkedHashMap<>();
+        results.forEach(result -> byId.put(result.id(), result));
+        return byId;
+    }
+
+    public boolean nothingRan() {
+        return count(Outcome.SKIPPED) == results.size();
+    }
+
+    /** Why an absence of failures would prove nothing, if that is so. */
+    public Optional<String> shortfall() {
+        if (ending != Ending.COMPLETE) {
+            return Optional.of(ending.sentence() + " after " + results.size() + " of " + cases(plan.cases()) + ".");
+        }
+        return nothingRan() ? Optional.of("Nothing ran: every case was skipped.") : Optional.empty();
+    }
+
+    /** Whether a rule or cell that was not reached is a gap, and not merely outside what was asked for. */
+    boolean showsGaps() {
+        return plan.wholeSuite() && shortfall().isEmpty();
+    }
+
+    Coverage coverage() {
+        return Coverage.of(plan, results);
+    }
+
+    public String tally() {
+        return Arrays.stream(Outcome.values())
+                .map(outcome -> count(outcome) + " " + outcome)
+                .collect(Collectors.joining(", "));
+    }
+
+    /** Each failed case, under the rule that failed it. */
+    Map<Rule, List<Sighting>> failures() {
+        Map<Rule, List<Sighting>> byRule = new LinkedHashMap<>();
+        for (CaseResult result : results) {
+            if (result.outcome() == Outcome.FAILED) {
+                result.findings().stream().limit(1).forEach(finding -> add(byRule, result, finding));
+            }
+        }
+        return byRule;
+    }
+
+    /** Each case with a new finding that did not fail it, once under each such rule. */
+    Map<Rule, List<Sighting>> warnings() {
+        Map<Rule, List<Sighting>> byRule = new LinkedHashMap<>();
+        for (CaseResult result : results) {
+            result.findings().stream()
+                    .skip(result.outcome() == Outcome.FAILED ? 1 : 0)
+                    .filter(finding -> finding.known() == null)
+                    .forEach(finding -> add(byRule, result, finding));
+        }
+        return byRule;
+    }
+
+    /** Each case with a finding that was expected, once under each such rule. */
+    Map<Rule, List<Sighting>> known() {
+        Map<Rule, List<Sighting>> byRule = new LinkedHashMap<>();
+        for (CaseResult result : results) {
+            result.findings().stream()
+                    .filter(finding -> finding.known() != null)
+                    .forEach(finding -> add(byRule, result, finding));
+        }
+        return byRule;
+    }
+
+    Map<Remark.Kind, List<Remark>> remarksByKind() {
+        return remarks.stream().collect(Collectors.groupingBy(Remark::kind, TreeMap::new, Collectors.toList()));
+    }
+
+    private static void add(Map<Rule, List<Sighting>> byRule, CaseResult result, Finding finding) {
+        List<Sighting> seen = byRule.computeIfAbsent(finding.rule(), rule -> new ArrayList<>());
+        if (seen.isEmpty() || !seen.get(seen.size() - 1).result().equals(result)) {
+            seen.add(new Sighting(result, finding));
+        }
+    }
+
+    Map<String, List<CaseResult>> skipsByReason() {
+        return results.stream()
+                .filter(result -> result.outcome() == Outcome.SKIPPED)
+                .collect(Collectors.groupingBy(
+                        result -> Objects.requireNonNull(result.skipReason()), TreeMap::new, Collectors.toList()));
+    }
+
+    /** The cases by the first part of their id. */
+    Map<String, List<CaseResult>> families() {
+        return results.stream()
+                .collect(Collectors.groupingBy(result -> family(result.id()), LinkedHashMap::new, Collectors.toList()));
+    }
+
+    private static String family(String id) {
+        int slash = id.indexOf('/', 1);
+        return slash < 0 ? id : id.substring(0, slash);
+    }
+
+    public List<Chosen> choices() {
+        Map<Choice, Long> counts = results.stream()
+                .flatMap(result -> result.choices().stream().distinct())
+                .collect(Collectors.groupingBy(choice -> choice, Collectors.counting()));
+        return counts.entrySet().stream()
+                .map(entry -> new Chosen(entry.getKey().rule(), entry.getKey().outcome(), entry.getValue()))
+                .sorted(Comparator.comparing((Chosen chosen) -> chosen.rule().id())
+                        .thenComparing(Chosen::outcome))
+                .toList();
+    }
+
+    public static String cases(long count) {
+        return count + (count == 1 ? " case" : " cases");
+    }
+
+    static double seconds(Duration time) {
+        return Math.round(time.toNanos() / 1e3) / 1e6;
+    }
+}

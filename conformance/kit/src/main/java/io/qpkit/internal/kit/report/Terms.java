@@ -1,0 +1,21 @@
+package io.qpkit.internal.kit.report;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run's results were held against, besides the rules.
+ *
+ * @param baseline the path of an earlier report, as it was given
+ * @param notices what a reader should know of these before the first result
+ */
+public record Terms(@Nullable ProfileText profile, @Nullable String baseline, List<String> notices) {
+    /** A report keeps the whole profile, so that it can be read where the file is not. */
+    public record ProfileText(String name, String yaml) {}
+
+    public static final Terms NONE = new Terms(null, null, List.of());
+
+    public Terms {
+        notices = List.copyOf(notices);
+    }
+}

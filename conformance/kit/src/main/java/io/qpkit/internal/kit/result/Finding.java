@@ -1,0 +1,58 @@
+package io.qpkit.internal.kit.result;
+
+import io.qpkit.rules.Level;
+import io.qpkit.rules.Rule;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rule that the device broke or departed from.
+ *
+ * @param steps the calls that led to it, oldest first; the last one showed it
+ * @param expected what would have kept the rule
+ * @param outcome the listed outcome of a {@code should} rule that the device took; null if it broke the rule outright
+ * @param known why a profile or a baseline expected it; null if it is new
+ * @param log what the kernel, or a lost host, said
+ * @param journal the steps that had been begun when the kernel reported or the host was lost, as a scenario file
+ */
+public record Finding(
+        Rule rule,
+        List<TraceLine> steps,
+        String expected,
+        @Nullable String outcome,
+        @Nullable String known,
+        List<String> log,
+        @Nullable String journal) {
+    public Finding {
+        steps = List.copyOf(steps);
+        log = List.copyOf(log);
+    }
+
+    public Finding(Rule rule, List<TraceLine> steps, String expected) {
+        this(rule, steps, expected, null);
+    }
+
+    public Finding(Rule rule, List<TraceLine> steps, String expected, @Nullable String outcome) {
+        this(rule, steps, expected, outcome, null, List.of(), null);
+    }
+
+    /** The call that showed it. */
+    public Optional<TraceLine> lastStep() {
+        return steps.isEmpty() ? Optional.empty() : Optional.of(steps.get(steps.size() - 1));
+    }
+
+    public Finding knownAs(String why) {
+        return new Finding(rule, steps, expected, outcome, why, log, journal);
+    }
+
+    public Finding with(List<String> lines, @Nullable String yaml) {
+        return new Finding(rule, steps, expected, outcome, known, lines, yaml);
+    }
+
+    /** Whether it fails its case without {@code --strict}. A {@code should} rule that lists its departures tolerates no other. */
+    public boolean fails() {
+        return outcome == null
+                && (rule.level() != Level.SHOULD || rule.outcomes().size() > 1);
+    }
+}

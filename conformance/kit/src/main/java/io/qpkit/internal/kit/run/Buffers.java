@@ -1,0 +1,149 @@
+package io.qpkit.internal.kit.run;
+
+import io.qpkit.internal.host.RemoteCalls;
+import io.qpkit.internal.kit.scenario.Keys;
+import io.qpkit.internal.kit.scenario.Naming;
+import io.qpkit.internal.kit.scenario.Size;
+import io.qpkit.internal.kit.scenario.Step;
+import io.qpkit.internal.model.observation.Observation;
+import io.qpkit.verbs.Access;
+import io.qpkit.verbs.Feature;
+import io.qpkit.verbs.Pd;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The regions of a case. Every byte starts with a pseudo-random value, so that any stray or missing write shows. */
+final class Buffers {
+    /** A place in a region. */
+    record Buffer(Region region, int offset) {
+        long addr() {
+            return region.mr().addr() + offset;
+        }
+    }
+
+    private static final int DEFAULT_LENGTH = 4096;
+    private static final int ARENA_BYTES = 4096;
+    private static final int GUARD_BYTES = 16;
+
+    private final RunContext rig;
+    private final BufferPool slab;
+
+    private final Map<String, Region> regions = new LinkedHashMap<>();
+    private final Map<String, Region> arenas = new HashMap<>();
+    private long wordsDrawn;
+
+    Buffers(RunContext rig, BufferPool slab) {
+        this.rig = rig;
+        this.slab = slab;
+    }
+
+    void register(Step step) {
+        if (step.is(Keys.FAST)) {
+            rig.need(Feature.FAST_REGISTRATION);
+        }
+        int length = step.find(Keys.LENGTH).map(Size::offset).orElse(DEFAULT_LENGTH);
+        register(step.subject(), Naming.pd(step), length, step.get(Keys.ACCESS, allAccess()), step.is(Keys.FAST));
+    }
+
+    /** A region keeps its name after it is deregistered, so that a request can carry its old key. */
+    Region named(String name) {
+        return Optional.ofNullable(regions.get(name))
+                .orElseThrow(() -> rig.registry().missing(name));
+    }
+
+    /** A buffer in the PD that no other request has, with untouched bytes on both sides. */
+    Buffer fresh(String pd, int length) {
+        int room = GUARD_BYTES + (length + Long.BYTES - 1) / Long.BYTES * Long.BYTES + GUARD_BYTES;
+        Region arena = arenas.get(pd);
+        if (arena == null || arena.allotted() + room > arena.mr().length()) {
+            String name = pd + ":buffers" + regions.size();
+            register(name, pd, Math.max(ARENA_BYTES, room), allAccess(), false);
+            arena = named(name);
+            arenas.put(pd, arena);
+        }
+        return new Buffer(arena, arena.allot(room) + GUARD_BYTES);
+    }
+
+    /** Writes one 64-bit word, or new bytes from the offset to the end. */
+    void store(Step step) {
+        Region region = named(step.subject());
+        int offset = step.get(Keys.OFFSET, 0);
+        if (offset + (step.has(Keys.VALUE) ? Long.BYTES : 0) > region.mr().length()) {
+            throw CaseStopped.skip("a store goes past the end of " + step.subject());
+        }
+        rig.referee()
+                .mention(
+                        new Call(
+                                "store",
+                                step.subject(),
+                                () -> CallText.options(step).strip()),
+                        "ok");
+        step.find(Keys.VALUE)
+                .ifPresentOrElse(
+                        value -> write(
+                                region,
+                                offset,
+                                ByteBuffer.allocate(Long.BYTES)
+                                        .order(ByteOrder.nativeOrder())
+                                        .putLong(value)
+                                        .array()),
+                        () -> fill(region, offset, region.mr().length() - offset));
+    }
+
+    boolean isEmpty() {
+        return regions.isEmpty();
+    }
+
+    List<Observation.Bytes> read() {
+        RemoteCalls remote = rig.remote();
+        if (remote != null) {
+            List<ByteBuffer> all = regions.values().stream().map(Region::memory).toList();
+            rig.referee().attempt(Call.of("check_memory", ""), () -> remote.readMemory(all));
+        }
+        return regions.values().stream().map(Region::read).toList();
+    }
+
+    private void register(String name, String pdName, int length, Set<Access> access, boolean fast) {
+        Pd pd = rig.pd(pdName);
+        ByteBuffer memory = slab.take(length);
+        rig.create(
+                        name,
+                        new Call("reg_mr", name, () -> "length=" + length + " access=" + new TreeSet<>(access)),
+                        () -> fast
+                                ? rig.device().allocMr(pd, memory)
+                                : rig.device().regMr(pd, memory, access),
+                        made -> new Observation.MrRegistered(pd, access, fast, made))
+                .ifPresent(mr -> {
+                    Region region = new Region(mr, memory);
+                    regions.put(name, region);
+                    fill(region, 0, length);
+                });
+    }
+
+    private Set<Access> allAccess() {
+        return rig.info().has(Feature.ATOMICS)
+                ? EnumSet.allOf(Access.class)
+                : EnumSet.complementOf(EnumSet.of(Access.REMOTE_ATOMIC));
+    }
+
+    private void fill(Region region, int offset, int length) {
+        write(region, offset, FillPattern.bytes(wordsDrawn, length));
+        wordsDrawn += FillPattern.words(length);
+    }
+
+    private void write(Region region, int offset, byte[] content) {
+        Observation.Bytes written = region.write(offset, content);
+        if (rig.remote() != null) {
+            rig.remote().writeMemory(region.memory(), offset, content.length);
+        }
+        rig.referee().judge(new Observation.MemoryWritten(written));
+    }
+}

@@ -1,0 +1,117 @@
+package io.qpkit.internal.kit.run;
+
+import io.qpkit.internal.kit.scenario.Keys;
+import io.qpkit.internal.kit.scenario.Option;
+import io.qpkit.internal.kit.scenario.Step;
+import io.qpkit.internal.kit.scenario.Verb;
+import io.qpkit.model.internal.state.Span;
+import io.qpkit.verbs.Attr;
+import io.qpkit.verbs.AttrMask;
+import io.qpkit.verbs.Completion;
+import io.qpkit.verbs.Cq;
+import io.qpkit.verbs.Handle;
+import io.qpkit.verbs.Qp;
+import io.qpkit.verbs.QpAttr;
+import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.QpState;
+import io.qpkit.verbs.RecvWr;
+import io.qpkit.verbs.SendFlag;
+import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.Sge;
+import io.qpkit.verbs.Srq;
+import io.qpkit.verbs.WcFlag;
+import io.qpkit.verbs.WcOpcode;
+import io.qpkit.verbs.WcStatus;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Arguments and results in the words of libibverbs. */
+final class CallText {
+    private CallText() {}
+
+    static String made(Handle handle) {
+        if (handle instanceof Qp qp) {
+            return "qp_num=" + qp.qpNum();
+        }
+        if (handle instanceof Cq cq) {
+            return "cqe=" + cq.cqe();
+        }
+        return handle instanceof Srq srq ? "max_wr=" + srq.maxWr() + " max_sge=" + srq.maxSge() : "ok";
+    }
+
+    /** The options that the step states, apart from those that the line shows already. */
+    static String options(Step step, Option<?>... shown) {
+        return step.options().entrySet().stream()
+                .filter(entry -> !Arrays.asList(shown).contains(entry.getKey()))
+                .map(entry -> " " + entry.getKey() + "="
+                        + (entry.getValue() instanceof Optional<?> index
+                                ? index.map(String::valueOf).orElse("empty")
+                                : entry.getValue()))
+                .collect(Collectors.joining());
+    }
+
+    static String modify(QpState from, QpState to, AttrMask mask, Step step) {
+        String attrs = mask.attrs().stream().map(Attr::name).collect(Collectors.joining("|"));
+        Option<?>[] unused = Stream.<Option<?>>concat(
+                        Stream.of(Keys.TO, Keys.MASK),
+                        Arrays.stream(QpField.values())
+                                .filter(field -> !mask.has(field.selectedBy()))
+                                .map(Keys::of))
+                .toArray(Option<?>[]::new);
+        boolean plain = mask.equals(AttrMask.of(Attr.STATE)) || step.verb() == Verb.BRING;
+        return from + " -> " + to + (plain ? "" : " mask=" + (mask.isEmpty() ? "0" : attrs)) + options(step, unused);
+    }
+
+    static String send(SendWr wr, Step request) {
+        return wr.opcode() + " wr_id=" + Long.toUnsignedString(wr.wrId())
+                + (wr.has(SendFlag.SIGNALED) ? "" : " unsignaled") + buffer(wr.sgList(), request)
+                + options(request, Keys.OPCODE, Keys.WR_ID, Keys.SIGNALED, Keys.LENGTH, Keys.SGES, Keys.COUNT);
+    }
+
+    static String receive(RecvWr wr, Step request) {
+        return "wr_id=" + Long.toUnsignedString(wr.wrId()) + buffer(wr.sgList(), request)
+                + options(request, Keys.WR_ID, Keys.LENGTH, Keys.SGES, Keys.COUNT);
+    }
+
+    static String completions(List<Completion> batch) {
+        return batch.stream().map(CallText::completion).collect(Collectors.joining(", "));
+    }
+
+    private static String completion(Completion wc) {
+        String head = "wr_id=" + Long.toUnsignedString(wc.wrId()) + " " + wc.status();
+        if (wc.status() != WcStatus.SUCCESS) {
+            return head;
+        }
+        boolean received = wc.opcode() == WcOpcode.RECV || wc.opcode() == WcOpcode.RECV_RDMA_WITH_IMM;
+        boolean carries = wc.flags().contains(WcFlag.WITH_IMM) || wc.flags().contains(WcFlag.WITH_INV);
+        return head + " " + wc.opcode()
+                + (received || wc.opcode() == WcOpcode.RDMA_READ ? " byte_len=" + wc.byteLen() : "")
+                + wc.flags().stream().sorted().map(flag -> " " + flag).collect(Collectors.joining())
+                + (carries ? " 0x" + Integer.toHexString(wc.immData()) : "")
+                + (wc.flags().contains(WcFlag.GRH) ? " src_qp=" + wc.srcQp() : "");
+    }
+
+    static String queried(QpAttr attr) {
+        return attr.state().map(QpState::name).orElse("no state") + (attr.sqDraining() ? " sq_draining" : "");
+    }
+
+    static String time(long ns) {
+        BigDecimal millis = BigDecimal.valueOf(ns / 100_000, 1);
+        return ns >= 1_000_000_000
+                ? millis.movePointLeft(3)
+                                .setScale(1, RoundingMode.DOWN)
+                                .stripTrailingZeros()
+                                .toPlainString() + " s"
+                : millis.stripTrailingZeros().toPlainString() + " ms";
+    }
+
+    private static String buffer(List<Sge> sgList, Step request) {
+        return (request.has(Keys.LENGTH) ? " length=" + Span.total(sgList) : "")
+                + (request.has(Keys.SGES) ? " num_sge=" + sgList.size() : "");
+    }
+}

@@ -1,0 +1,156 @@
+package io.qpkit.internal.kit.run;
+
+import io.qpkit.internal.kit.scenario.Keys;
+import io.qpkit.internal.kit.scenario.Step;
+import io.qpkit.internal.model.observation.Observation;
+import io.qpkit.internal.rules.Amount;
+import io.qpkit.rules.Cell;
+import io.qpkit.verbs.Access;
+import io.qpkit.verbs.Attr;
+import io.qpkit.verbs.AttrMask;
+import io.qpkit.verbs.DeviceInfo;
+import io.qpkit.verbs.Feature;
+import io.qpkit.verbs.Limit;
+import io.qpkit.verbs.MigState;
+import io.qpkit.verbs.Mtu;
+import io.qpkit.verbs.QpAttr;
+import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.QpState;
+import io.qpkit.verbs.QpType;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The {@code modify} step, and the values that it gives the attributes which a scenario leaves open. */
+final class Modifies {
+
+    /** 67 ms, as most programs use. */
+    private static final int TIMEOUT = 14;
+    /** Not 7, which some drivers take for no limit. */
+    private static final int RETRY_CNT = 6;
+
+    private static final int RNR_RETRY_FOR_EVER = 7;
+    /** 0.64 ms. */
+    private static final int MIN_RNR_TIMER = 12;
+
+    private static final int READ_DEPTH = 4;
+
+    private final RunContext rig;
+    private final Queues queues;
+    private final Addresses addresses;
+    private final Map<String, Integer> pathMtus = new HashMap<>();
+
+    Modifies(RunContext rig, Queues queues, Addresses addresses) {
+        this.rig = rig;
+        this.queues = queues;
+        this.addresses = addresses;
+    }
+
+    /** The largest payload of one of the QP's packets. */
+    int mtuBytes(Endpoint endpoint) {
+        int code = endpoint.type().isDatagram()
+                ? rig.info().limit(Limit.ACTIVE_MTU)
+                : pathMtus.getOrDefault(endpoint.name(), defaultMtu());
+        return Mtu.ofCode(code).orElse(Mtu.MTU_256).bytes();
+    }
+
+    /** Without a mask, it is the least that the transition needs plus whatever the step sets. */
+    void modify(Step step) {
+        Endpoint endpoint = queues.endpoint(step.subject());
+        QpState from =
+                step.find(Keys.CUR_STATE).orElseGet(() -> rig.referee().model().likelyState(endpoint.qp()));
+        AttrMask needed = step.find(Keys.TO)
+                .map(to -> rig.rules()
+                        .transitions()
+                        .cell(endpoint.type(), from, to)
+                        .minimal())
+                .orElse(AttrMask.NONE);
+        modify(endpoint, step, step.get(Keys.MASK, needed.with(stated(step))));
+    }
+
+    /** Says whether the device accepted it. */
+    boolean modify(Endpoint endpoint, Step step, AttrMask mask) {
+        QpState actual = rig.referee().model().likelyState(endpoint.qp());
+        QpState from = mask.has(Attr.CUR_STATE) ? step.get(Keys.CUR_STATE, actual) : actual;
+        QpState to = mask.has(Attr.STATE) ? step.get(Keys.TO, from) : from;
+        Cell cell = rig.rules().transitions().cell(endpoint.type(), from, to);
+        if (to == QpState.SQD && cell.valid()) {
+            rig.need(Feature.SQD);
+        }
+        QpAttr attr = attributes(endpoint, step, mask).withState(to).withCurState(step.get(Keys.CUR_STATE, from));
+        rig.referee().entered(cell);
+        boolean accepted = rig.referee()
+                .tell(
+                        new Call("modify_qp", endpoint.name(), () -> CallText.modify(actual, to, mask, step)),
+                        () -> rig.device().modifyQp(endpoint.qp(), attr, mask),
+                        answer -> new Observation.QpModified(endpoint.qp(), attr, mask, answer.errno()));
+        if (accepted && mask.has(Attr.PATH_MTU)) {
+            pathMtus.put(endpoint.name(), (int) attr.get(QpField.PATH_MTU));
+        }
+        return accepted;
+    }
+
+    /** The attributes that the step gives a value. */
+    static AttrMask stated(Step step) {
+        AttrMask mask = AttrMask.of(Arrays.stream(QpField.values())
+                .filter(field -> step.has(Keys.of(field)))
+                .map(QpField::selectedBy)
+                .toList());
+        boolean address = Stream.of(Keys.IS_GLOBAL, Keys.AV_PORT, Keys.SGID_INDEX, Keys.SL, Keys.FLOW_LABEL)
+                .anyMatch(step::has);
+        mask = address && !mask.has(Attr.ALT_PATH) ? mask.with(Attr.AV) : mask;
+        return step.has(Keys.CUR_STATE) ? mask.with(Attr.CUR_STATE) : mask;
+    }
+
+    /** A value that the step states is passed even if the mask leaves it out: the device must then ignore it. */
+    private QpAttr attributes(Endpoint endpoint, Step step, AttrMask mask) {
+        QpAttr attr = QpAttr.EMPTY;
+        for (QpField field : QpField.values()) {
+            Optional<Amount> stated = step.find(Keys.of(field));
+            if (stated.isPresent() || mask.has(field.selectedBy())) {
+                long value = stated.map(amount -> amount.on(rig.info())).orElseGet(() -> usual(endpoint, field));
+                if (value < 0 || value > field.largest()) {
+                    throw CaseStopped.skip(field.cName() + " cannot hold " + value);
+                }
+                attr = attr.with(field, value);
+            }
+        }
+        attr = mask.has(Attr.AV) ? attr.withAhAttr(addresses.vector(step, endpoint.name(), endpoint.peer())) : attr;
+        return mask.has(Attr.ALT_PATH)
+                ? attr.withAltAhAttr(addresses.vector(step, endpoint.name(), endpoint.peer()))
+                : attr;
+    }
+
+    private long usual(Endpoint endpoint, QpField field) {
+        DeviceInfo info = rig.info();
+        return switch (field) {
+            case EN_SQD_ASYNC_NOTIFY -> 1;
+            case QP_ACCESS_FLAGS -> remoteAccess(endpoint.type());
+            case PKEY_INDEX, ALT_PKEY_INDEX, RATE_LIMIT -> 0;
+            case PORT_NUM, ALT_PORT_NUM -> info.port().number();
+            case QKEY -> Integer.toUnsignedLong(queues.qkey(endpoint));
+            case PATH_MTU -> defaultMtu();
+            case TIMEOUT, ALT_TIMEOUT -> TIMEOUT;
+            case RETRY_CNT -> RETRY_CNT;
+            case RNR_RETRY -> RNR_RETRY_FOR_EVER;
+            case MIN_RNR_TIMER -> MIN_RNR_TIMER;
+            case SQ_PSN -> endpoint.firstPsn();
+            case RQ_PSN -> queues.remembered(endpoint.peer()).firstPsn();
+            case DEST_QP_NUM -> queues.remembered(endpoint.peer()).qp().qpNum();
+            case MAX_RD_ATOMIC, MAX_DEST_RD_ATOMIC ->
+                Math.min(READ_DEPTH, Math.min(info.limit(Limit.MAX_QP_RD_ATOM), info.limit(Limit.MAX_QP_INIT_RD_ATOM)));
+            case PATH_MIG_STATE -> MigState.MIGRATED.code();
+        };
+    }
+
+    private int defaultMtu() {
+        return Math.min(Mtu.MTU_1024.code(), rig.info().limit(Limit.ACTIVE_MTU));
+    }
+
+    private int remoteAccess(QpType type) {
+        int reads = Access.REMOTE_READ.bit() | (rig.info().has(Feature.ATOMICS) ? Access.REMOTE_ATOMIC.bit() : 0);
+        return Access.REMOTE_WRITE.bit() | (type == QpType.UC ? 0 : reads);
+    }
+}

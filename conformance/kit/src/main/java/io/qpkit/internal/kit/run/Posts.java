@@ -1,0 +1,276 @@
+package io.qpkit.internal.kit.run;
+
+import io.qpkit.internal.kit.scenario.KeyChoice;
+import io.qpkit.internal.kit.scenario.Keys;
+import io.qpkit.internal.kit.scenario.Option;
+import io.qpkit.internal.kit.scenario.Scenario;
+import io.qpkit.internal.kit.scenario.Size;
+import io.qpkit.internal.kit.scenario.Step;
+import io.qpkit.internal.model.observation.Observation;
+import io.qpkit.model.internal.state.Span;
+import io.qpkit.verbs.Access;
+import io.qpkit.verbs.Cq;
+import io.qpkit.verbs.Feature;
+import io.qpkit.verbs.Handle;
+import io.qpkit.verbs.Mr;
+import io.qpkit.verbs.Qp;
+import io.qpkit.verbs.QpCap;
+import io.qpkit.verbs.RecvWr;
+import io.qpkit.verbs.SendFlag;
+import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.Sge;
+import io.qpkit.verbs.Srq;
+import io.qpkit.verbs.WrOpcode;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The steps that post work requests. */
+final class Posts {
+    private static final int SEND_BYTES = 16;
+    private static final int RECEIVE_BYTES = 128;
+    private static final int MULTICAST_QPN = 0xffffff;
+    private static final long IMM_DATA = 0x01020304;
+
+    private final RunContext rig;
+    private final Queues queues;
+    private final Modifies modifies;
+    private final Buffers buffers;
+    private final Addresses addresses;
+    private final Set<Long> statedWrIds;
+    private long lastWrId;
+    private int requests;
+
+    Posts(RunContext rig, Scenario scenario, Queues queues, Modifies modifies, Buffers buffers, Addresses addresses) {
+        this.rig = rig;
+        this.queues = queues;
+        this.modifies = modifies;
+        this.buffers = buffers;
+        this.addresses = addresses;
+        this.statedWrIds = scenario.steps().stream()
+                .flatMap(step -> step.requests().stream())
+                .flatMap(lane -> lane.requests().stream())
+                .flatMap(request -> request.find(Keys.WR_ID).stream())
+                .collect(Collectors.toSet());
+    }
+
+    /** How many have been offered to the device. */
+    int requests() {
+        return requests;
+    }
+
+    void send(Step step) {
+        Endpoint from = queues.endpoint(step.subject());
+        QpCap cap = from.qp().cap();
+        ToIntFunction<Size.Base> granted =
+                granted(from, cap.maxSendWr(), cap.maxSendSge(), from.init().sendCq());
+        for (int round = 0; round < count(step, granted); round++) {
+            List<SendWr> chain = new ArrayList<>();
+            for (Step request : step.requests()) {
+                chain.add(sendWr(from, request, wrId(request, round), granted));
+            }
+            long atNs = rig.device().nowNs();
+            requests += chain.size();
+            rig.referee()
+                    .tell(
+                            new Call("post_send", from.name(), () -> text(chain, step, CallText::send)),
+                            () -> rig.device().postSend(from.qp(), chain),
+                            answer -> new Observation.SendsPosted(
+                                    from.qp(), chain, answer.errno(), answer.badWr(), atNs));
+        }
+    }
+
+    void receive(Step step) {
+        Endpoint at = queues.endpoint(step.subject());
+        QpCap cap = at.qp().cap();
+        receive(
+                step,
+                at.qp(),
+                at.pd(),
+                granted(at, cap.maxRecvWr(), cap.maxRecvSge(), at.init().recvCq()));
+    }
+
+    void receiveOnSrq(Step step) {
+        Srq srq = rig.registry().get(step.subject(), Srq.class);
+        receive(step, srq, queues.pdOfSrq(step.subject()), base -> switch (base) {
+            case MAX_WR -> srq.maxWr();
+            case MAX_SGE -> srq.maxSge();
+            case MTU, CQE, MAX_INLINE_DATA -> throw CaseStopped.skip("an SRQ has no " + new Size(base, 0));
+        });
+    }
+
+    private void receive(Step step, Handle queue, String pd, ToIntFunction<Size.Base> granted) {
+        for (int round = 0; round < count(step, granted); round++) {
+            List<RecvWr> chain = new ArrayList<>();
+            for (Step request : step.requests()) {
+                chain.add(new RecvWr(wrId(request, round), sgList(pd, request, RECEIVE_BYTES, granted)));
+            }
+            requests += chain.size();
+            rig.referee()
+                    .tell(
+                            new Call(step.verb().key(), step.subject(), () -> text(chain, step, CallText::receive)),
+                            () -> {
+                                if (queue instanceof Srq srq) {
+                                    rig.device().postSrqRecv(srq, chain);
+                                } else {
+                                    rig.device().postRecv((Qp) queue, chain);
+                                }
+                            },
+                            answer -> new Observation.RecvsPosted(queue, chain, answer.errno(), answer.badWr()));
+        }
+    }
+
+    private SendWr sendWr(Endpoint from, Step request, long wrId, ToIntFunction<Size.Base> granted) {
+        WrOpcode opcode = request.get(Keys.OPCODE, WrOpcode.SEND);
+        boolean atomic = opcode == WrOpcode.ATOMIC_CMP_AND_SWP || opcode == WrOpcode.ATOMIC_FETCH_AND_ADD;
+        boolean local = opcode == WrOpcode.LOCAL_INV || opcode == WrOpcode.REG_MR;
+        if (atomic) {
+            rig.need(Feature.ATOMICS);
+        }
+        if (local || opcode == WrOpcode.SEND_WITH_INV) {
+            rig.need(Feature.FAST_REGISTRATION);
+        }
+        SendWr wr = SendWr.of(
+                        wrId,
+                        opcode,
+                        local ? List.of() : sgList(from.pd(), request, atomic ? Long.BYTES : SEND_BYTES, granted))
+                .withFlags(flags(request));
+        Endpoint to = queues.remembered(request.get(Keys.DEST, from.peer()));
+        if (from.type().isDatagram()) {
+            int qkey = request.find(Keys.REMOTE_QKEY).map(Long::intValue).orElse(queues.qkey(to));
+            wr = wr.withUd(new SendWr.Datagram(
+                    addresses.handleFor(from.pd(), to.name(), request),
+                    request.get(Keys.GROUP, 0) == 0 ? to.qp().qpNum() : MULTICAST_QPN,
+                    qkey));
+        }
+        int immData = request.get(Keys.IMM_DATA, IMM_DATA + wrId).intValue();
+        return switch (opcode) {
+            case SEND -> wr;
+            case SEND_WITH_IMM -> wr.withImmData(immData);
+            case RDMA_WRITE_WITH_IMM -> wr.withImmData(immData).withRemote(remote(to, request, wr));
+            case RDMA_WRITE, RDMA_READ, ATOMIC_CMP_AND_SWP, ATOMIC_FETCH_AND_ADD ->
+                wr.withRemote(remote(to, request, wr));
+            case SEND_WITH_INV ->
+                wr.withInvalidateRkey(region(request, Keys.REMOTE_MR).rkey(request.get(Keys.RKEY, KeyChoice.RIGHT)));
+            case LOCAL_INV ->
+                wr.withInvalidateRkey(region(request, Keys.MR).rkey(request.get(Keys.RKEY, KeyChoice.RIGHT)));
+            case REG_MR ->
+                wr.withReg(new SendWr.Registration(
+                        rig.registry().get(request.get(Keys.MR, ""), Mr.class),
+                        region(request, Keys.MR).nextKey(),
+                        request.get(Keys.ACCESS, EnumSet.allOf(Access.class))));
+        };
+    }
+
+    private Region region(Step request, Option<String> option) {
+        return buffers.named(request.get(option, ""));
+    }
+
+    private SendWr.Remote remote(Endpoint to, Step request, SendWr wr) {
+        int offset = request.get(Keys.REMOTE_OFFSET, 0);
+        Buffers.Buffer target = request.has(Keys.REMOTE_MR)
+                ? new Buffers.Buffer(region(request, Keys.REMOTE_MR), 0)
+                : buffers.fresh(to.pd(), offset + Span.total(wr.sgList()));
+        return new SendWr.Remote(
+                target.addr() + offset,
+                target.region().rkey(request.get(Keys.RKEY, KeyChoice.RIGHT)),
+                request.get(Keys.COMPARE_ADD, 1L),
+                request.get(Keys.SWAP, 2L));
+    }
+
+    /** The length is spread over the entries, none of which is empty unless the step asks: to some hardware a length of 0 means 2 GiB. */
+    private List<Sge> sgList(String pd, Step request, int usualLength, ToIntFunction<Size.Base> granted) {
+        int wanted = request.get(Keys.LENGTH, Size.of(usualLength)).given(granted);
+        int entries = request.get(Keys.SGES, Size.of(wanted == 0 ? 0 : 1)).given(granted);
+        int length = Math.max(wanted, entries);
+        int offset = request.get(Keys.OFFSET, 0);
+        Region region = request.has(Keys.MR) ? region(request, Keys.MR) : null;
+        if (region != null
+                && request.is(Keys.INLINE)
+                && (offset + length > region.mr().length() || !rig.registry().isLive(request.get(Keys.MR, "")))) {
+            throw CaseStopped.skip("an inline send would have the provider read memory outside a region");
+        }
+        List<Sge> sgList = new ArrayList<>();
+        for (int entry = 0; entry < entries; entry++) {
+            int part = length / entries + (entry == entries - 1 ? length % entries : 0);
+            long addr;
+            Region holder = region;
+            if (holder != null) {
+                addr = holder.mr().addr() + offset + (long) entry * (length / entries);
+            } else {
+                Buffers.Buffer buffer = buffers.fresh(pd, offset + part);
+                holder = buffer.region();
+                addr = buffer.addr() + offset;
+            }
+            // Only the last key is spoilt, so that a device must look past the first.
+            sgList.add(new Sge(
+                    addr,
+                    part,
+                    holder.lkey(entry == entries - 1 ? request.get(Keys.LKEY, KeyChoice.RIGHT) : KeyChoice.RIGHT)));
+        }
+        if (request.has(Keys.EMPTY_SGE)) {
+            Buffers.Buffer nothing = buffers.fresh(pd, 0);
+            sgList.add(
+                    Math.min(request.get(Keys.EMPTY_SGE, 0), entries),
+                    new Sge(nothing.addr(), 0, nothing.region().lkey(KeyChoice.RIGHT)));
+        }
+        return sgList;
+    }
+
+    private static Set<SendFlag> flags(Step request) {
+        Set<SendFlag> flags = EnumSet.noneOf(SendFlag.class);
+        if (request.get(Keys.SIGNALED, true)) {
+            flags.add(SendFlag.SIGNALED);
+        }
+        if (request.is(Keys.FENCE)) {
+            flags.add(SendFlag.FENCE);
+        }
+        if (request.is(Keys.SOLICITED)) {
+            flags.add(SendFlag.SOLICITED);
+        }
+        if (request.is(Keys.INLINE)) {
+            flags.add(SendFlag.INLINE);
+        }
+        return flags;
+    }
+
+    private long wrId(Step request, int round) {
+        if (request.has(Keys.WR_ID)) {
+            return request.get(Keys.WR_ID, 0L) + round;
+        }
+        do {
+            lastWrId++;
+        } while (statedWrIds.contains(lastWrId));
+        return lastWrId;
+    }
+
+    private ToIntFunction<Size.Base> granted(Endpoint endpoint, int maxWr, int maxSge, @Nullable Cq cq) {
+        return base -> switch (base) {
+            case MAX_WR -> maxWr;
+            case MAX_SGE -> maxSge;
+            case MAX_INLINE_DATA -> endpoint.qp().cap().maxInlineData();
+            case MTU -> modifies.mtuBytes(endpoint);
+            case CQE -> cq == null ? 0 : cq.cqe();
+        };
+    }
+
+    private static int count(Step step, ToIntFunction<Size.Base> granted) {
+        int count = step.get(Keys.COUNT, Size.of(1)).given(granted);
+        if (count > Keys.MOST_REPEATS) {
+            throw CaseStopped.skip("the step would post " + count + " times, and the limit is " + Keys.MOST_REPEATS);
+        }
+        return count;
+    }
+
+    private static <W> String text(List<W> chain, Step step, BiFunction<W, Step, String> describe) {
+        return IntStream.range(0, chain.size())
+                .mapToObj(at -> describe.apply(chain.get(at), step.requests().get(at)))
+                .collect(Collectors.joining("; "));
+    }
+}

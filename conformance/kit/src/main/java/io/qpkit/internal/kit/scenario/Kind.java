@@ -1,0 +1,11 @@
+package io.qpkit.internal.kit.scenario;
+
+/** What a name in a scenario stands for. */
+public enum Kind {
+    PD,
+    CQ,
+    SRQ,
+    QP,
+    MR,
+    AH
+}

@@ -1,0 +1,154 @@
+package io.qpkit.internal.kit.trace;
+
+import io.qpkit.internal.explain.Sheet;
+import io.qpkit.internal.kit.trace.TraceFinding.Kind;
+import io.qpkit.internal.model.rule.RuleId;
+import io.qpkit.trace.internal.Entry;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the datagrams of all the traces against the QPs that they were sent to. Such a loss fails no call. */
+final class Datagrams {
+    static final int MOST = 50_000;
+
+    private static final int GRH_BYTES = 40;
+    /** Past this many with one QP number, none is looked for. */
+    private static final int MOST_CANDIDATES = 64;
+
+    /** Sends that agree in all of this fare alike. */
+    record Send(DatagramEnd from, int remoteQpn, int remoteQkey, long length, int qkeyChanges) {}
+
+    record First(String work, Place place, long ns) {}
+
+    private record Loss(RuleId law, String subject, String cause, String mend) {}
+
+    private final Counsel counsel;
+    private final Map<Integer, List<DatagramEnd>> byNumber = new HashMap<>();
+    private final Map<Send, First> sends = new LinkedHashMap<>();
+    private int ends;
+    private boolean endsLeftOut;
+
+    Datagrams(Counsel counsel) {
+        this.counsel = counsel;
+    }
+
+    /** Says whether there was room for it. */
+    boolean add(DatagramEnd end) {
+        if (ends == MOST) {
+            endsLeftOut = true;
+            counsel.findings().unknown(end.place, "whether datagrams arrive", "there are over " + MOST + " UD QPs");
+            return false;
+        }
+        ends++;
+        byNumber.computeIfAbsent(end.qp.qpNum, unused -> new ArrayList<>(1)).add(end);
+        return true;
+    }
+
+    /** Says whether it was kept, as the first of its kind. */
+    boolean add(Send send, First first) {
+        if (sends.size() == MOST && !sends.containsKey(send)) {
+            counsel.findings()
+                    .unknown(
+                            first.place(),
+                            "whether further datagrams arrive",
+                            "only the first " + MOST + " different ones are compared");
+            return false;
+        }
+        return sends.putIfAbsent(send, first) == null;
+    }
+
+    void remove(Send send) {
+        sends.remove(send);
+    }
+
+    void compare() {
+        sends.forEach((send, first) -> {
+            DatagramEnd to = receiverOf(send, first);
+            if (to != null) {
+                compareQkeys(send, first, to);
+                compareLengths(send, first, to);
+            }
+        });
+    }
+
+    private @Nullable DatagramEnd receiverOf(Send send, First first) {
+        List<DatagramEnd> named = byNumber.getOrDefault(send.remoteQpn(), List.of());
+        if (endsLeftOut || named.size() > MOST_CANDIDATES) {
+            return null;
+        }
+        // One without a port may be the same QP in a child process.
+        List<DatagramEnd> possible = named.stream()
+                .filter(end -> {
+                    Entry.PortSeen port = end.port;
+                    return port == null || send.from().qp.device.sendsOnlyTo(port);
+                })
+                .toList();
+        if (possible.size() != 1) {
+            return null;
+        }
+        // Before and after, the number may be that of a QP that is not traced.
+        DatagramEnd to = possible.get(0);
+        return to.isKnown() && to.bornNs <= first.ns() && (to.goneNs == 0 || first.ns() <= to.goneNs) ? to : null;
+    }
+
+    private void compareQkeys(Send send, First first, DatagramEnd to) {
+        DatagramEnd from = send.from();
+        Set<Integer> accepted = to.qkeysSince(first.place());
+        Set<Integer> own = from.qkeysSince(first.place());
+        // With the high bit, some devices send the QP's own Q_Key and others the value as it is.
+        boolean highBit = send.remoteQkey() < 0;
+        if (accepted.contains(send.remoteQkey())
+                || (highBit && !(from.isKnown() && Collections.disjoint(own, accepted)))) {
+            return;
+        }
+        String cause = "the send has remote_qkey " + hex(Set.of(send.remoteQkey()))
+                + (highBit ? ", whose high bit asks for the sender's own Q_Key, " + hex(own) + "," : "")
+                + " and the receiver has Q_Key " + hex(accepted);
+        report(
+                send,
+                first,
+                to,
+                new Loss(RuleId.UD_QKEY_MISMATCH, "has the wrong Q_Key", cause, "Send with the receiver's Q_Key."));
+    }
+
+    private void compareLengths(Send send, First first, DatagramEnd to) {
+        long needed = send.length() + GRH_BYTES;
+        if (to.receivesKnown && to.longestReceive >= 0 && to.longestReceive < needed) {
+            String cause = "the datagram needs " + needed + " bytes, " + GRH_BYTES + " for the GRH and " + send.length()
+                    + " for the message, and the longest receive that the receiver was given has " + to.longestReceive;
+            String mend = "Post receives of at least " + needed + " bytes; the message starts at byte " + GRH_BYTES
+                    + ", even if there is no GRH.";
+            report(send, first, to, new Loss(RuleId.UD_GRH, "fits in no receive", cause, mend));
+        }
+    }
+
+    private void report(Send send, First first, DatagramEnd to, Loss loss) {
+        boolean certain = to.goneNs != 0;
+        counsel.findings()
+                .add(
+                        certain ? Kind.MISMATCH : Kind.NOTE,
+                        List.of(loss.law(), first.place().file()),
+                        first.place(),
+                        () -> "a datagram of " + send.from().qp + ", " + first.work() + ", " + loss.subject(),
+                        sheet -> {
+                            sheet.field("receiver", to.toString())
+                                    .field(certain ? "cause" : "warning", loss.cause())
+                                    .field("", Sheet.cite(counsel.laws().rule(loss.law())))
+                                    .field("mend", loss.mend());
+                            if (!certain) {
+                                sheet.field("unknown", "what the receiver did after its trace, which has no exit");
+                            }
+                        });
+    }
+
+    private static String hex(Set<Integer> qkeys) {
+        return qkeys.stream().map(qkey -> "0x" + Integer.toHexString(qkey)).collect(Collectors.joining(" or "));
+    }
+}

@@ -1,0 +1,179 @@
+package io.qpkit.internal.kit.trace;
+
+import io.qpkit.internal.explain.RetryTime;
+import io.qpkit.internal.explain.Sheet;
+import io.qpkit.internal.explain.Term;
+import io.qpkit.internal.kit.trace.TraceFinding.Kind;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.trace.internal.Entry;
+import io.qpkit.trace.internal.Work;
+import io.qpkit.verbs.Access;
+import io.qpkit.verbs.SendFlag;
+import io.qpkit.verbs.WcStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The failed completions of all the traces. They are explained last, when the peers are known. */
+final class Failures {
+    private static final int MOST = 1000;
+    /** Causes that differ only in these are the same mistake. */
+    private static final Pattern NUMBER = Pattern.compile("0x\\p{XDigit}+|\\d+");
+
+    /** {@code work} is the request, if the trace shows for certain which it was. */
+    record Failure(
+            Entry.Completed wc,
+            String qp,
+            @Nullable End end,
+            @Nullable Work work,
+            Regions regions,
+            int pd,
+            Place place,
+            long ns) {}
+
+    private final Counsel counsel;
+    private final List<Failure> failures = new ArrayList<>();
+
+    Failures(Counsel counsel) {
+        this.counsel = counsel;
+    }
+
+    void add(Failure failure) {
+        if (failures.size() < MOST) {
+            failures.add(failure);
+        } else {
+            counsel.findings()
+                    .add(
+                            Kind.FAILED,
+                            MOST,
+                            failure.place(),
+                            () -> "further completions, past the first " + MOST,
+                            sheet -> {});
+        }
+    }
+
+    String name(int status) {
+        return term(status).map(Term::name).orElse("status " + status);
+    }
+
+    void report(Connections connections) {
+        for (Failure failure : failures) {
+            Entry.Completed wc = failure.wc();
+            End end = failure.end();
+            End peer = end == null ? null : connections.peerOf(end);
+            List<String> causes = causes(failure, peer, connections);
+            counsel.findings()
+                    .add(
+                            Kind.FAILED,
+                            List.of(
+                                    wc.status(),
+                                    wc.detail(),
+                                    Seq.map(
+                                            causes,
+                                            cause -> NUMBER.matcher(cause).replaceAll(""))),
+                            failure.place(),
+                            () -> name(wc.status()) + " (" + wc.status() + ") on " + failure.qp() + ", "
+                                    + Objects.toString(failure.work(), "wr_id=0x" + Long.toHexString(wc.wrId()))
+                                    + (wc.detail() == 0 ? "" : ", vendor_err 0x" + Integer.toHexString(wc.detail())),
+                            sheet -> term(wc.status()).ifPresent(term -> describe(failure, term, peer, causes, sheet)));
+        }
+    }
+
+    private void describe(Failure failure, Term term, @Nullable End peer, List<String> causes, Sheet sheet) {
+        End end = failure.end();
+        sheet.field("means", term.means()).fields("cause", causes);
+        if (end != null && is(failure, WcStatus.RETRY_EXC_ERR)) {
+            RetryTime.untilRetryExceeded(end.attr).ifPresent(text -> sheet.field("retries", text));
+        }
+        if (causes.isEmpty()) {
+            if (end != null) {
+                sheet.field(
+                        "peer",
+                        peer != null
+                                ? peer + "; nothing in the two ends' attributes explains it"
+                                : "QP 0x" + Integer.toHexString(end.destQpNum()) + " at " + end.destination()
+                                        + ", which is in none of these traces; give judge both ends");
+            }
+            sheet.fields("check", term.check());
+            if (!failure.wc().all()) {
+                sheet.field("more", "With --data the trace has the request, and its keys are checked.");
+            }
+        }
+        sheet.field("leaves", term.leaves());
+    }
+
+    private List<String> causes(Failure failure, @Nullable End peer, Connections connections) {
+        List<String> causes = new ArrayList<>();
+        End end = failure.end();
+        if (end != null) {
+            connections.mismatchesOf(end).stream()
+                    .filter(mismatch -> mismatch.statuses().stream().anyMatch(status -> is(failure, status)))
+                    .forEach(mismatch -> causes.add(mismatch.cause()));
+        }
+        Work work = failure.work();
+        // Different MTUs give the same statuses, whatever the lengths.
+        if (work != null && end != null && peer != null && causes.isEmpty() && !is(failure, WcStatus.WR_FLUSH_ERR)) {
+            end.lengths.whyFailed(work, peer.lengths).ifPresent(causes::add);
+        }
+        if (work != null && is(failure, WcStatus.LOC_PROT_ERR) && !work.has(SendFlag.INLINE)) {
+            Access needed = PostCalls.accessNeeded(work);
+            Access access =
+                    work.isReceive() || (needed != null && needed != Access.REMOTE_WRITE) ? Access.LOCAL_WRITE : null;
+            work.sgList().stream()
+                    .filter(sge -> sge.length() != 0)
+                    .flatMap(sge -> failure
+                            .regions()
+                            .whyDenied(
+                                    false,
+                                    sge.lkey(),
+                                    sge.addr(),
+                                    Integer.toUnsignedLong(sge.length()),
+                                    access,
+                                    failure.pd(),
+                                    failure.ns())
+                            .stream())
+                    .findFirst()
+                    .ifPresent(causes::add);
+        }
+        if (work != null
+                && peer != null
+                && is(failure, WcStatus.REM_ACCESS_ERR)
+                && PostCalls.accessNeeded(work) != null) {
+            peer.regions
+                    .whyDenied(
+                            true,
+                            work.rkey(),
+                            work.remoteAddr(),
+                            work.length(),
+                            PostCalls.accessNeeded(work),
+                            peer.pd,
+                            failure.ns())
+                    .ifPresent(why -> causes.add("at the peer, " + why));
+        }
+        if (work != null
+                && is(failure, WcStatus.REM_INV_REQ_ERR)
+                && PostCalls.accessNeeded(work) == Access.REMOTE_ATOMIC
+                && work.remoteAddr() % Long.BYTES != 0) {
+            causes.add("the atomic's remote_addr, 0x" + Long.toHexString(work.remoteAddr()) + ", is no multiple of 8");
+        }
+        if (peer != null
+                && peer.failure != null
+                && causes.isEmpty()
+                && (is(failure, WcStatus.WR_FLUSH_ERR) || is(failure, WcStatus.REM_OP_ERR))) {
+            causes.add("see the peer's " + peer.failure);
+        }
+        return causes;
+    }
+
+    private boolean is(Failure failure, WcStatus status) {
+        return name(failure.wc().status()).equals("IBV_WC_" + status);
+    }
+
+    private Optional<Term> term(int status) {
+        List<Term> terms = counsel.glossary().statuses();
+        return status >= 0 && status < terms.size() ? Optional.of(terms.get(status)) : Optional.empty();
+    }
+}

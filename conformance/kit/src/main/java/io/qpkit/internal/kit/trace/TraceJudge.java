@@ -1,0 +1,67 @@
+package io.qpkit.internal.kit.trace;
+
+import io.qpkit.rules.RuleBook;
+import io.qpkit.trace.internal.Line;
+import io.qpkit.trace.internal.TraceException;
+import io.qpkit.trace.internal.TraceReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+
+/** Judges any number of traces together. Each is read once, a line at a time. */
+public final class TraceJudge {
+    private final Counsel counsel;
+    private final Connections connections;
+    private final Failures failures;
+    private final Datagrams datagrams;
+    private long records;
+    private int traces;
+
+    public TraceJudge(RuleBook rules) {
+        counsel = Counsel.of(rules);
+        connections = new Connections(counsel);
+        failures = new Failures(counsel);
+        datagrams = new Datagrams(counsel);
+    }
+
+    /** Judges what is whole in the trace, and says what it lacks, if anything. */
+    public Optional<String> read(String name, InputStream in) throws IOException, TraceException {
+        TraceReader reader = new TraceReader(name, in);
+        ProcessJudge process = new ProcessJudge(counsel, connections, failures, datagrams, name);
+        long before = records;
+        for (Line line = reader.next(); line != null; line = reader.next()) {
+            process.judge(line);
+            records++;
+        }
+        process.finish();
+        traces++;
+        return reader.shortfall().map(why -> why + "; its " + (records - before) + " whole records were judged");
+    }
+
+    /** Once, after the last trace. */
+    public List<TraceFinding> finish() {
+        connections.compare();
+        datagrams.compare();
+        failures.report(connections);
+        return counsel.findings().sorted();
+    }
+
+    /** What was judged, in words. */
+    public String extent() {
+        long alone = connections.ends().stream()
+                .filter(end -> end.isConnected() && connections.peerOf(end) == null)
+                .count();
+        return count(records, "record") + " of " + count(traces, "trace")
+                + (connections.pairs() == 0 ? "" : "; " + count(connections.pairs(), "connection") + " compared")
+                + (alone == 0 ? "" : "; " + count(alone, "connection") + " with the other end not here");
+    }
+
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    Connections connections() {
+        return connections;
+    }
+}

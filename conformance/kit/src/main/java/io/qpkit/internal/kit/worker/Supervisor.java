@@ -1,0 +1,187 @@
+package io.qpkit.internal.kit.worker;
+
+import io.qpkit.internal.kit.fuzz.Attempt;
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.result.Finding;
+import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.kit.result.TraceLine;
+import io.qpkit.internal.kit.scenario.Journal;
+import io.qpkit.internal.kit.scenario.ScenarioText;
+import io.qpkit.rules.Rule;
+import io.qpkit.rules.RuleBook;
+import io.qpkit.verbs.DeviceInfo;
+import io.qpkit.verbs.DeviceUnavailableException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Has cases run by a {@link Worker}. One that dies or hangs fails its case, and the next case gets a fresh one. */
+public final class Supervisor implements AutoCloseable {
+    /**
+     * How to start a worker.
+     *
+     * @param main a class whose {@code main} calls {@link Worker#serve}
+     * @param output takes each line that the provider prints
+     * @param silentSeconds after which a worker counts as frozen; a live one speaks every second
+     */
+    public record Launch(Class<?> main, List<String> arguments, Consumer<String> output, int silentSeconds) {}
+
+    private static final int CALLS_SHOWN = 14;
+    private static final Set<String> SET_UP = Set.of("alloc_pd", "create_cq", "create_ah", "reg_mr");
+
+    private final Rule answers;
+    private final JsonLines json;
+    private final Launch launch;
+    private final DeviceInfo device;
+    private @Nullable WorkerProcess worker;
+
+    public Supervisor(RuleBook rules, Launch launch) throws DeviceUnavailableException {
+        this.answers = rules.rule("device.answers");
+        this.json = new JsonLines(rules);
+        this.launch = launch;
+        WorkerProcess first = new WorkerProcess(json, launch);
+        this.device = awaitOpening(first);
+        this.worker = first;
+    }
+
+    private static DeviceInfo awaitOpening(WorkerProcess starting) throws DeviceUnavailableException {
+        News news = awaitReply(starting, line -> {});
+        if (news instanceof News.Opened opened) {
+            return opened.device();
+        }
+        starting.kill();
+        throw unusable(news, "opened and probed");
+    }
+
+    public DeviceInfo device() {
+        return device;
+    }
+
+    public CaseResult run(Order order, String title) throws DeviceUnavailableException {
+        return ((News.Finished) answer(order, title)).result();
+    }
+
+    public Attempt.Maker attempts(Journal journal) {
+        return (scenario, hasty) -> {
+            Order order = new Order(
+                    Attempt.ID,
+                    ScenarioText.of(scenario),
+                    new Order.Fuzzing(hasty, journal.file().toString()));
+            News news = answer(order, scenario.title());
+            if (news instanceof News.Attempted attempted) {
+                return attempted.attempt();
+            }
+            CaseResult death = ((News.Finished) news).result();
+            int lastStep =
+                    death.findings().get(0).lastStep().map(TraceLine::number).orElse(0);
+            return Attempt.fatal(death, Math.min(lastStep, scenario.steps().size()));
+        };
+    }
+
+    /** The worker's answer or, if it dies, a failed result. */
+    private News answer(Order order, String title) throws DeviceUnavailableException {
+        WorkerProcess running = worker;
+        if (running == null) {
+            running = new WorkerProcess(json, launch);
+            awaitOpening(running);
+        }
+        worker = running;
+        long startNs = System.nanoTime();
+        Deque<TraceLine> calls = new ArrayDeque<>();
+        running.send(order);
+        News news = awaitReply(running, line -> remember(line, calls));
+        boolean fit = news instanceof News.Finished done
+                ? !done.stuck()
+                : news instanceof News.Attempted tried && !tried.stuck();
+        if (!fit) {
+            worker = null;
+            running.kill();
+        }
+        if (news instanceof News.Finished || news instanceof News.Attempted) {
+            return news;
+        }
+        if (news instanceof News.Gone gone) {
+            return new News.Finished(
+                    new CaseResult(
+                            order.id(),
+                            title,
+                            Outcome.FAILED,
+                            List.of(answers),
+                            Set.of(),
+                            List.of(death(calls, gone)),
+                            List.of(),
+                            null,
+                            Duration.ofNanos(System.nanoTime() - startNs)),
+                    true);
+        }
+        throw unusable(news, "opened and probed");
+    }
+
+    private static News awaitReply(WorkerProcess from, Consumer<TraceLine> calls) {
+        while (true) {
+            News news = from.next();
+            if (news instanceof News.Called called) {
+                calls.accept(called.line());
+            } else if (!(news instanceof News.Alive)) {
+                return news;
+            }
+        }
+    }
+
+    /** As in the runner's own findings, a call that only sets things up is shown if it is the last. */
+    private static void remember(TraceLine line, Deque<TraceLine> calls) {
+        if (!calls.isEmpty()
+                && (calls.getLast().result().isEmpty()
+                        || SET_UP.contains(calls.getLast().call()))) {
+            calls.removeLast();
+        }
+        if (calls.size() == CALLS_SHOWN) {
+            calls.removeFirst();
+        }
+        calls.addLast(line);
+    }
+
+    private Finding death(Deque<TraceLine> calls, News.Gone gone) {
+        TraceLine last = calls.peekLast();
+        if (last != null && last.result().isEmpty()) {
+            calls.removeLast();
+        } else {
+            last = new TraceLine(last == null ? 0 : last.number(), "(between calls)", "", "", "");
+        }
+        calls.addLast(new TraceLine(
+                last.number(), last.call(), last.subject(), last.arguments(), "the process " + gone.how()));
+        return new Finding(answers, List.copyOf(calls), "an answer");
+    }
+
+    private static DeviceUnavailableException unusable(News news, String being) {
+        if (news instanceof News.Unavailable unavailable) {
+            return new DeviceUnavailableException(unavailable.message());
+        }
+        if (news instanceof News.Gone gone) {
+            return new DeviceUnavailableException(
+                    "while the device was being " + being + ", the process " + gone.how());
+        }
+        throw new IllegalStateException(
+                "in the worker process: " + (news instanceof News.Bug bug ? bug.stackTrace() : news));
+    }
+
+    /** Has the device closed. A crash in doing so belongs to no case, so it is thrown. */
+    @Override
+    public void close() throws DeviceUnavailableException {
+        WorkerProcess closing = worker;
+        worker = null;
+        if (closing != null) {
+            closing.endOrders();
+            News news = awaitReply(closing, line -> {});
+            closing.awaitEnd();
+            closing.kill();
+            if (!(news instanceof News.Closed)) {
+                throw unusable(news, "closed");
+            }
+        }
+    }
+}

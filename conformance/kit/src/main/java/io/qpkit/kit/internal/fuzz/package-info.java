@@ -1,5 +1,0 @@
-/** The fuzzer. jqwik generates and shrinks a list of choices, which expands into a scenario; the runner and the model treat that like any other. */
-@NullMarked
-package io.qpkit.kit.internal.fuzz;
-
-import org.jspecify.annotations.NullMarked;

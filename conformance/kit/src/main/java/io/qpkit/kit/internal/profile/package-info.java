@@ -1,5 +1,0 @@
-/** Holds results against a driver profile or an earlier report, records a profile, and compares two. It reads results and runs nothing. */
-@NullMarked
-package io.qpkit.kit.internal.profile;
-
-import org.jspecify.annotations.NullMarked;

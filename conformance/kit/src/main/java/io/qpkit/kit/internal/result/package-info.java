@@ -1,7 +1,0 @@
-/**
- * What a run found, as plain data. The runner makes it and the reports read it.
- */
-@NullMarked
-package io.qpkit.kit.internal.result;
-
-import org.jspecify.annotations.NullMarked;

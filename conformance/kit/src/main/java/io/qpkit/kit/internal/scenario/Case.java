@@ -1,4 +1,0 @@
-package io.qpkit.kit.internal.scenario;
-
-/** A scenario under the id by which runs select and report it. */
-public record Case(String id, Scenario scenario) {}

@@ -1,5 +1,0 @@
-/** Scenarios: plain steps that state no expected result, and their YAML form. Generated cases and files written by hand are the same type. It uses the rules' YAML reader, and no device. */
-@NullMarked
-package io.qpkit.kit.internal.scenario;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,136 @@
+package io.qpkit.internal.kit.awkward;
+
+import io.qpkit.internal.kit.inject.Done;
+import io.qpkit.internal.kit.inject.Modify;
+import io.qpkit.internal.kit.inject.Tap;
+import io.qpkit.internal.kit.inject.Taps;
+import io.qpkit.internal.kit.inject.TrackedQp;
+import io.qpkit.verbs.Completion;
+import io.qpkit.verbs.Cq;
+import io.qpkit.verbs.Device;
+import io.qpkit.verbs.QpAttr;
+import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.QpState;
+import io.qpkit.verbs.QpType;
+import io.qpkit.verbs.VerbsException;
+import io.qpkit.verbs.WcFlag;
+import io.qpkit.verbs.WcOpcode;
+import io.qpkit.verbs.WcStatus;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** Other ways to fill a CQ. */
+final class Completions {
+    private static final int BATCH = 64;
+    private static final int NOISE = 0x5eed_f00d;
+
+    private Completions() {}
+
+    /** Noise in every member that ibv_poll_cq(3) leaves undefined. */
+    static UnaryOperator<Device> scrambled() {
+        return Taps.completions(done -> true, done -> done.with(scrambled(done.qp(), done.wc())));
+    }
+
+    private static Completion scrambled(TrackedQp qp, Completion wc) {
+        if (wc.status() != WcStatus.SUCCESS) {
+            WcOpcode any = wc.wrId() % 2 == 0 ? WcOpcode.RECV : WcOpcode.FETCH_ADD;
+            return new Completion(
+                    wc.wrId(), wc.status(), wc.qpNum(), any, NOISE, EnumSet.allOf(WcFlag.class), NOISE, NOISE);
+        }
+        boolean noLength = Set.of(WcOpcode.SEND, WcOpcode.RDMA_WRITE, WcOpcode.LOCAL_INV, WcOpcode.REG_MR)
+                .contains(wc.opcode());
+        boolean immediate = wc.flags().contains(WcFlag.WITH_IMM) || wc.flags().contains(WcFlag.WITH_INV);
+        boolean datagram = qp.type().isDatagram() && wc.opcode() == WcOpcode.RECV;
+        return new Completion(
+                wc.wrId(),
+                wc.status(),
+                wc.qpNum(),
+                wc.opcode(),
+                noLength ? NOISE : wc.byteLen(),
+                wc.flags(),
+                immediate ? wc.immData() : NOISE,
+                datagram ? wc.srcQp() : NOISE);
+    }
+
+    /** Each queue's completions together, those of the newest QP first. */
+    static Device interleaved(Device device) {
+        return new Tap(device) {
+            @Override
+            protected List<Done> poll(Cq cq, int max) throws VerbsException {
+                return super.poll(cq, Math.max(max, BATCH)).stream()
+                        .sorted(Comparator.<Done>comparingInt(done -> -done.wc().qpNum())
+                                .thenComparing(done ->
+                                        done.send() != null && done.qp().init().srq() == null))
+                        .toList();
+            }
+        };
+    }
+
+    /** A reset or a destroy removes the QP's completions. */
+    static Device cleaned(Device device) {
+        return new Tap(device) {
+            @Override
+            protected void modify(Modify modify) throws VerbsException {
+                super.modify(modify);
+                if (modify.names(QpState.RESET)) {
+                    clean(modify.qp());
+                }
+            }
+
+            @Override
+            protected void destroy(TrackedQp qp) throws VerbsException {
+                super.destroy(qp);
+                clean(qp);
+            }
+
+            private void clean(TrackedQp qp) throws VerbsException {
+                for (Cq cq : List.of(qp.init().sendCq(), qp.init().recvCq())) {
+                    poll(cq, cq.cqe()).forEach(done -> backlog(cq).add(done.wc()));
+                    backlog(cq).removeIf(wc -> wc.qpNum() == qp.handle().qpNum());
+                }
+            }
+        };
+    }
+
+    /** An RC receive that is too short, as rxe reports it. */
+    static UnaryOperator<Device> withOperationErrors() {
+        return device -> new Tap(device) {
+            @Override
+            protected List<Done> poll(Cq cq, int max) throws VerbsException {
+                return super.poll(cq, max).stream()
+                        .map(done -> done.qp().type() == QpType.RC ? asRxe(done) : done)
+                        .toList();
+            }
+
+            private Done asRxe(Done done) {
+                if (done.is(WcStatus.LOC_LEN_ERR)) {
+                    return done.withStatus(WcStatus.LOC_QP_OP_ERR);
+                }
+                return done.is(WcStatus.REM_INV_REQ_ERR)
+                                && isSend(done)
+                                && mtusAgree(done.qp().asSet())
+                        ? done.withStatus(WcStatus.REM_OP_ERR)
+                        : done;
+            }
+
+            private boolean mtusAgree(QpAttr own) {
+                return tracked((int) own.get(QpField.DEST_QP_NUM)).asSet().get(QpField.PATH_MTU)
+                        == own.get(QpField.PATH_MTU);
+            }
+        };
+    }
+
+    /** An RC receive that is too short, as rdmavt reports it. */
+    static UnaryOperator<Device> withInvalidRequests() {
+        return Taps.completions(
+                done -> done.qp().type() == QpType.RC && done.is(WcStatus.LOC_LEN_ERR),
+                done -> done.withStatus(WcStatus.REM_INV_REQ_ERR));
+    }
+
+    private static boolean isSend(Done done) {
+        return done.send() != null && done.send().wr().opcode().name().startsWith("SEND");
+    }
+}

@@ -1,0 +1,67 @@
+package io.qpkit.internal.kit.awkward;
+
+import io.qpkit.internal.kit.inject.Tap;
+import io.qpkit.internal.kit.inject.Taps;
+import io.qpkit.internal.kit.inject.TrackedQp;
+import io.qpkit.verbs.Access;
+import io.qpkit.verbs.Device;
+import io.qpkit.verbs.Errno;
+import io.qpkit.verbs.Mr;
+import io.qpkit.verbs.Mtu;
+import io.qpkit.verbs.Pd;
+import io.qpkit.verbs.RecvWr;
+import io.qpkit.verbs.SendFlag;
+import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.Sge;
+import io.qpkit.verbs.VerbsException;
+import io.qpkit.verbs.WrOpcode;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Refuses at the post what it can already see will fail. */
+final class RefusesFaults extends Tap {
+    /** Without the low byte, which REG_MR changes. */
+    private final Set<Integer> keys = ConcurrentHashMap.newKeySet();
+
+    RefusesFaults(Device inner) {
+        super(inner);
+    }
+
+    @Override
+    public Mr regMr(Pd pd, ByteBuffer memory, Set<Access> access) throws VerbsException {
+        return known(inner.regMr(pd, memory, access));
+    }
+
+    @Override
+    public Mr allocMr(Pd pd, ByteBuffer memory) throws VerbsException {
+        return known(inner.allocMr(pd, memory));
+    }
+
+    @Override
+    protected void send(TrackedQp qp, SendWr wr) throws VerbsException {
+        boolean atomic = wr.opcode() == WrOpcode.ATOMIC_CMP_AND_SWP || wr.opcode() == WrOpcode.ATOMIC_FETCH_AND_ADD;
+        Taps.refuseIf(!wr.has(SendFlag.INLINE) && hasUnknownKey(wr.sgList()), Errno.EINVAL);
+        Taps.refuseIf(atomic && wr.remote() != null && wr.remote().addr() % Long.BYTES != 0, Errno.EINVAL);
+        Taps.refuseIf(wr.opcode() == WrOpcode.LOCAL_INV && !keys.contains(wr.invalidateRkey() >>> 8), Errno.EINVAL);
+        Taps.refuseIf(qp.type().isDatagram() && Taps.bytes(wr.sgList()) > Mtu.MTU_4096.bytes(), Errno.EINVAL);
+        super.send(qp, wr);
+    }
+
+    @Override
+    protected void receive(TrackedQp qp, RecvWr wr) throws VerbsException {
+        Taps.refuseIf(hasUnknownKey(wr.sgList()), Errno.EINVAL);
+        super.receive(qp, wr);
+    }
+
+    private boolean hasUnknownKey(List<Sge> sgList) {
+        return sgList.stream().anyMatch(sge -> !keys.contains(sge.lkey() >>> 8));
+    }
+
+    private Mr known(Mr mr) {
+        keys.add(mr.lkey() >>> 8);
+        keys.add(mr.rkey() >>> 8);
+        return mr;
+    }
+}

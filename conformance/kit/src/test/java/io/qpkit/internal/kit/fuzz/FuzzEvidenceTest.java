@@ -1,0 +1,71 @@
+package io.qpkit.internal.kit.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.qpkit.internal.kit.awkward.Awkward;
+import io.qpkit.internal.kit.inject.Injection;
+import io.qpkit.internal.kit.run.Runner;
+import io.qpkit.internal.kit.scenario.ScenarioText;
+import io.qpkit.softroce.SoftRoce;
+import io.qpkit.verbs.DeviceUnavailableException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** With {@code -Dqpkit.fuzz=all} it takes the figures of docs/evidence.md; otherwise it takes a short walk on three devices. */
+class FuzzEvidenceTest {
+    private static final boolean ALL = "all".equals(System.getProperty("qpkit.fuzz"));
+    private static final long SEED = Long.getLong("qpkit.seed", 1);
+    private static final long STEPS_PER_DEVICE = ALL ? 1_000_000 : 8000;
+    /** What a cold {@code qpkit fuzz} takes in less than 10 s. */
+    private static final long STEPS_PER_FAULT = 60_000;
+
+    static List<Awkward> devices() {
+        return Awkward.combined();
+    }
+
+    @ParameterizedTest
+    @MethodSource("devices")
+    void aLegalDeviceGivesNoFinding(Awkward device) throws DeviceUnavailableException {
+        try (Runner runner = FuzzerTest.open(device::open)) {
+            Fuzzer fuzzer = FuzzerTest.fuzzer(runner, SEED);
+            while (fuzzer.steps() < STEPS_PER_DEVICE) {
+                fuzzer.next(fuzzer.runs(), () -> false);
+            }
+            System.out.println(device + ": " + fuzzer.steps() + " steps, " + fuzzer.soundRuns() + " of " + fuzzer.runs()
+                    + " scenarios judged to their end");
+            assertThat(fuzzer.discoveries())
+                    .extracting(found -> ScenarioText.of(found.scenario())
+                            + found.trial().result().findings().get(0))
+                    .isEmpty();
+            assertThat(fuzzer.soundRuns()).isGreaterThan(fuzzer.runs() / 2);
+        }
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "qpkit.fuzz", matches = "all")
+    void theFuzzerAloneFindsNearlyEveryFaultAndShrinksIt() throws DeviceUnavailableException {
+        List<Injection> missed = new ArrayList<>();
+        for (Injection fault : Injection.all()) {
+            try (Runner runner = FuzzerTest.open(() -> fault.wrap(SoftRoce.inMemory()))) {
+                Fuzzer fuzzer = FuzzerTest.fuzzer(runner, SEED);
+                Optional<Discovery> found = Optional.empty();
+                while (found.isEmpty() && fuzzer.steps() < STEPS_PER_FAULT) {
+                    found = fuzzer.next(fuzzer.runs(), () -> false).filter(each -> each.stepsAfterSetUp() <= 12);
+                }
+                System.out.println(fault + ": "
+                        + found.map(each -> each.rule().id() + " after " + fuzzer.steps() + " steps, shrunk to "
+                                        + each.stepsAfterSetUp())
+                                .orElse("missed"));
+                if (found.isEmpty()) {
+                    missed.add(fault);
+                }
+            }
+        }
+        assertThat(missed).hasSizeLessThanOrEqualTo(Injection.all().size() / 20);
+    }
+}

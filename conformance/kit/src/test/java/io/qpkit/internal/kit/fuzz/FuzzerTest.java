@@ -1,0 +1,135 @@
+package io.qpkit.internal.kit.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.qpkit.internal.kit.inject.Injection;
+import io.qpkit.internal.kit.result.Finding;
+import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.kit.run.DeviceSource;
+import io.qpkit.internal.kit.run.RunSettings;
+import io.qpkit.internal.kit.run.Runner;
+import io.qpkit.internal.kit.scenario.Case;
+import io.qpkit.internal.kit.scenario.ScenarioFile;
+import io.qpkit.internal.kit.scenario.ScenarioText;
+import io.qpkit.rules.RuleBook;
+import io.qpkit.softroce.SoftRoce;
+import io.qpkit.verbs.Device;
+import io.qpkit.verbs.DeviceUnavailableException;
+import java.util.Iterator;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class FuzzerTest {
+    private static final RuleBook RULES = RuleBook.standard();
+
+    @Test
+    void aSeedRepeatsItsRunAndAnotherSeedDoesNot() throws DeviceUnavailableException {
+        assertThat(fuzz(SoftRoce::inMemory, 5, 40))
+                .usingRecursiveComparison()
+                .comparingOnlyFields("steps", "unreachedCells")
+                .isEqualTo(fuzz(SoftRoce::inMemory, 5, 40))
+                .isNotEqualTo(fuzz(SoftRoce::inMemory, 6, 40));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "unsignaled-flush-dropped, flush.send.",
+        "half-applied-modify, modify.refused.",
+        "fence-ignored, data.",
+        "srq-limit-one-late, srq."
+    })
+    void aFaultIsFoundUnderItsRuleAndShrunkToAFewStepsThatReplay(String name, String family)
+            throws DeviceUnavailableException {
+        Injection fault = Injection.named(name);
+        Discovery found =
+                firstOf(() -> fault.wrap(SoftRoce.inMemory()), 1, 1000).orElseThrow();
+        assertThat(found.rule().id()).startsWith(family);
+        assertThat(found.stepsAfterSetUp()).isLessThanOrEqualTo(12);
+        assertThat(found.repeatability()).isEqualTo("failed again in 5 of 5 reruns");
+        Case saved = new Case("saved", ScenarioFile.parse("saved", ScenarioText.of(found.scenario())));
+        try (Runner faulty = open(() -> fault.wrap(SoftRoce.inMemory()));
+                Runner sound = open(SoftRoce::inMemory)) {
+            assertThat(faulty.run(saved).findings().get(0).rule()).isEqualTo(found.rule());
+            assertThat(sound.run(saved).outcome()).isEqualTo(Outcome.PASSED);
+        }
+    }
+
+    @Test
+    void aFindingThatNeverComesAgainIsKeptWholeAndMarked() throws DeviceUnavailableException {
+        // The runner opens the device afresh after a failure, and the fault is gone.
+        Iterator<Device> devices = Stream.concat(
+                        Stream.of(Injection.named("half-applied-modify").wrap(SoftRoce.inMemory())),
+                        Stream.generate(SoftRoce::inMemory))
+                .iterator();
+        Discovery found = firstOf(devices::next, 1, 1000).orElseThrow();
+        assertThat(found.repeatability()).isEqualTo("failed again in 0 of 5 reruns");
+        assertThat(found.scenario().steps()).hasSize(found.trial().stepsTaken());
+    }
+
+    @Test
+    void theRunGoesOnAfterAFindingAndKeepsOneForEachRule() throws DeviceUnavailableException {
+        Fuzzer fuzzer = fuzz(
+                () -> Injection.named("half-applied-modify")
+                        .wrap(Injection.named("unsignaled-flush-dropped").wrap(SoftRoce.inMemory())),
+                1,
+                100);
+        assertThat(fuzzer.discoveries())
+                .extracting(found -> found.rule().id())
+                .doesNotHaveDuplicates()
+                .contains("modify.refused.unchanged", "flush.send.posted-late");
+        assertThat(fuzzer.breaches(RULES.rule("flush.send.posted-late"))).isGreaterThan(1);
+    }
+
+    @Test
+    void aKnownDepartureDoesNotHideAnotherBreachOfItsRule() throws DeviceUnavailableException {
+        try (Runner runner = open(() -> Injection.named("half-applied-modify").wrap(SoftRoce.inMemory()))) {
+            Predicate<Finding> known =
+                    finding -> finding.lastStep().orElseThrow().number() % 2 == 0;
+            Fuzzer fuzzer = new Fuzzer(RULES, runner.device(), Attempt.by(runner, null), 1, known);
+            while (fuzzer.runs() < 100
+                    && fuzzer.discoveries().stream()
+                            .noneMatch(found -> found.name().equals("modify.refused.unchanged-2"))) {
+                fuzzer.next(fuzzer.runs(), () -> false);
+            }
+            assertThat(fuzzer.discoveries())
+                    .filteredOn(found -> found.name().matches("modify.refused.unchanged(-2)?"))
+                    .extracting(found ->
+                            known.test(found.trial().result().findings().get(0)))
+                    .containsExactlyInAnyOrder(true, false);
+        }
+    }
+
+    static Runner open(DeviceSource device) throws DeviceUnavailableException {
+        return Runner.open(RULES, device, RunSettings.standard());
+    }
+
+    static Fuzzer fuzzer(Runner runner, long seed) {
+        return new Fuzzer(RULES, runner.device(), Attempt.by(runner, null), seed);
+    }
+
+    private static Optional<Discovery> firstOf(DeviceSource device, long seed, int runs)
+            throws DeviceUnavailableException {
+        try (Runner runner = open(device)) {
+            Fuzzer fuzzer = fuzzer(runner, seed);
+            Optional<Discovery> found = Optional.empty();
+            while (found.isEmpty() && fuzzer.runs() < runs) {
+                found = fuzzer.next(fuzzer.runs(), () -> false);
+            }
+            return found;
+        }
+    }
+
+    private static Fuzzer fuzz(DeviceSource device, long seed, int runs) throws DeviceUnavailableException {
+        try (Runner runner = open(device)) {
+            Fuzzer fuzzer = fuzzer(runner, seed);
+            while (fuzzer.runs() < runs) {
+                fuzzer.next(fuzzer.runs(), () -> false);
+            }
+            return fuzzer;
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package io.qpkit.internal.model.observation;
+
+import io.qpkit.verbs.Access;
+import io.qpkit.verbs.Ah;
+import io.qpkit.verbs.AhAttr;
+import io.qpkit.verbs.AsyncEvent;
+import io.qpkit.verbs.AttrMask;
+import io.qpkit.verbs.Completion;
+import io.qpkit.verbs.Cq;
+import io.qpkit.verbs.Errno;
+import io.qpkit.verbs.Gid;
+import io.qpkit.verbs.Handle;
+import io.qpkit.verbs.Mr;
+import io.qpkit.verbs.Pd;
+import io.qpkit.verbs.Qp;
+import io.qpkit.verbs.QpAttr;
+import io.qpkit.verbs.QpInitAttr;
+import io.qpkit.verbs.RecvWr;
+import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.Srq;
+import io.qpkit.verbs.SrqAttr;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call and what came of it. A null {@code refusal} means that the call succeeded; a create call has either a handle
+ * or a refusal. {@code waitedOut} says that the caller had waited as long as a sound device can take.
+ */
+public sealed interface Observation {
+    /** A call that makes an object. */
+    sealed interface Creation extends Observation {
+        Made<?> made();
+
+        @Override
+        default @Nullable Errno refusal() {
+            return made().refusal();
+        }
+    }
+
+    default @Nullable Errno refusal() {
+        return null;
+    }
+
+    default boolean waitedOut() {
+        return false;
+    }
+
+    /** The result of a call that makes an object. */
+    record Made<H extends Handle>(
+            @Nullable H handle, @Nullable Errno refusal) {}
+
+    /** Bytes of registered memory. Nobody changes the array afterwards. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Bytes(long addr, byte[] content) {}
+
+    record PdAllocated(Made<Pd> made) implements Creation {}
+
+    record CqCreated(int cqe, Made<Cq> made) implements Creation {}
+
+    /** {@code fast} is a region from {@code allocMr}. */
+    record MrRegistered(Pd pd, Set<Access> access, boolean fast, Made<Mr> made) implements Creation {}
+
+    record AhCreated(Pd pd, AhAttr attr, Made<Ah> made) implements Creation {}
+
+    record SrqCreated(Pd pd, int maxWr, int maxSge, Made<Srq> made) implements Creation {}
+
+    record QpCreated(Pd pd, QpInitAttr attr, Made<Qp> made) implements Creation {}
+
+    record Destroyed(Handle handle, @Nullable Errno refusal) implements Observation {}
+
+    record QpModified(
+            Qp qp, QpAttr attr, AttrMask mask, @Nullable Errno refusal) implements Observation {}
+
+    record QpQueried(Qp qp, QpAttr attr, boolean waitedOut) implements Observation {}
+
+    record SrqModified(
+            Srq srq,
+            OptionalInt maxWr,
+            OptionalInt limit,
+            @Nullable Errno refusal) implements Observation {}
+
+    record SrqQueried(Srq srq, SrqAttr attr, boolean waitedOut) implements Observation {}
+
+    /** {@code atNs} was read before the call. */
+    record SendsPosted(Qp qp, List<SendWr> chain, @Nullable Errno refusal, int badWr, long atNs)
+            implements Observation {}
+
+    /** {@code queue} is a QP or an SRQ. */
+    record RecvsPosted(
+            Handle queue, List<RecvWr> chain, @Nullable Errno refusal, int badWr) implements Observation {}
+
+    /** No completions means that the CQ was empty. {@code atNs} was read after the call. */
+    record Polled(
+            Cq cq, List<Completion> completions, @Nullable Errno refusal, boolean waitedOut, long atNs)
+            implements Observation {}
+
+    record CqArmed(Cq cq, boolean solicitedOnly) implements Observation {}
+
+    record EventsPolled(List<AsyncEvent> events, List<Cq> notified, boolean waitedOut) implements Observation {}
+
+    record GroupChanged(
+            Qp qp, Gid group, boolean attach, @Nullable Errno refusal) implements Observation {}
+
+    /** The caller stored bytes. */
+    record MemoryWritten(Bytes bytes) implements Observation {}
+
+    record MemoryRead(List<Bytes> spans, boolean waitedOut) implements Observation {}
+
+    /** Calls that were made at the same time, from a thread for each lane. */
+    record Raced(List<List<Observation>> lanes) implements Observation {}
+
+    /** The caller let time pass, which proves nothing. */
+    record Paused(long ns) implements Observation {}
+
+    /** Enough time has passed for all that the device does without a timer. */
+    record Settled() implements Observation {}
+}

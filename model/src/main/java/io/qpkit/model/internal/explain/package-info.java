@@ -1,7 +1,0 @@
-/**
- * Says whether one modify is legal, why, and how to mend it. It uses the rules alone, and no device.
- */
-@NullMarked
-package io.qpkit.model.internal.explain;
-
-import org.jspecify.annotations.NullMarked;

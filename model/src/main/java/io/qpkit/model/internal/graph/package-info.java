@@ -1,7 +1,0 @@
-/**
- * The states of a QP as a graph, for finding routes. It uses only the rules.
- */
-@NullMarked
-package io.qpkit.model.internal.graph;
-
-import org.jspecify.annotations.NullMarked;

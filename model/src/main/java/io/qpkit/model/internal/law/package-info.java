@@ -1,7 +1,0 @@
-/**
- * The model's view of a rule book: rules by name, and the outcomes that each admits. It uses only the rules.
- */
-@NullMarked
-package io.qpkit.model.internal.law;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,31 @@
+package io.qpkit.internal.rules;
+
+/** What can go wrong with a request. The model finds the fault; a {@link FaultRule} says what follows from it. */
+public enum Fault {
+    /** The request's own buffer is not covered by its lkey. */
+    SEND_LKEY,
+    /** The QP's type has no such opcode. */
+    OPCODE,
+    DATAGRAM_TOO_LONG,
+    /** {@code LOCAL_INV} or {@code REG_MR} names the wrong region. */
+    LOCAL_KEY,
+    NO_REQUESTER_DEPTH,
+    /** The address handle belongs to another PD than the QP. */
+    ADDRESS_PD,
+    /** An atomic's own buffer is long enough, but is not one aligned entry of 8 bytes. */
+    ATOMIC_BUFFER,
+    NO_ANSWER,
+    PSN_AHEAD,
+    NO_RECEIVE,
+    /** A packet's length does not fit the responder's path MTU. */
+    PATH_MTU,
+    RECV_TOO_SHORT,
+    RECV_LKEY,
+    RKEY,
+    ZERO_LENGTH_RKEY,
+    /** The responder's {@code qp_access_flags} lack the operation. */
+    QP_ACCESS,
+    MISALIGNED_ATOMIC,
+    RESPONDER_DEPTH,
+    INVALIDATE_KEY
+}

@@ -1,5 +1,0 @@
-/** What the runner and the adapters share about a device that is outside this process. Not public API. */
-@NullMarked
-package io.qpkit.verbs.internal;
-
-import org.jspecify.annotations.NullMarked;
