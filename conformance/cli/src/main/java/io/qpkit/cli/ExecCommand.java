@@ -1,6 +1,6 @@
 package io.qpkit.cli;
 
-import io.qpkit.internal.kit.inject.Injection;
+import io.qpkit.internal.kit.inject.SeededBug;
 import io.qpkit.internal.kit.report.FileTrouble;
 import io.qpkit.internal.rules.Names;
 import io.qpkit.preload.internal.Preload;
@@ -56,10 +56,7 @@ final class ExecCommand implements Callable<Integer> {
             description = "Says on standard error why a call was refused, and how to mend a modify.")
     private boolean explain;
 
-    @Option(
-            names = "--inject",
-            paramLabel = "FAULT",
-            description = "Gives the device a seeded fault, from 'qpkit faults'.")
+    @Option(names = "--inject", paramLabel = "BUG", description = "Gives the device a seeded bug, from 'qpkit faults'.")
     private @Nullable String inject;
 
     @Option(
@@ -87,7 +84,7 @@ final class ExecCommand implements Callable<Integer> {
                 devices,
                 pcap,
                 explain,
-                inject == null ? null : Injection.named(inject).name(),
+                inject == null ? null : SeededBug.named(inject).name(),
                 driver == null
                         ? null
                         : Names.of("driver", Names.byName(Drivers.names(), name -> name))

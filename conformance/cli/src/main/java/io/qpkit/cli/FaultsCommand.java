@@ -1,12 +1,12 @@
 package io.qpkit.cli;
 
-import io.qpkit.internal.kit.inject.Injection;
+import io.qpkit.internal.kit.inject.SeededBug;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
 @Command(
         name = "faults",
-        description = "Lists the seeded faults that --inject takes, with the rules that each breaks.",
+        description = "Lists the seeded bugs that --inject takes, with the rules that each breaks.",
         footer = {"  qpkit faults", "  qpkit run --inject unsignaled-flush-dropped --filter flush/rc/rts"})
 final class FaultsCommand implements Callable<Integer> {
     private final Streams streams;
@@ -17,15 +17,15 @@ final class FaultsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        int width = Injection.all().stream()
-                        .mapToInt(fault -> fault.name().length())
+        int width = SeededBug.all().stream()
+                        .mapToInt(bug -> bug.name().length())
                         .max()
                         .orElseThrow()
                 + 2;
-        for (Injection fault : Injection.all()) {
+        for (SeededBug bug : SeededBug.all()) {
             streams.out()
-                    .println(fault.name() + " ".repeat(width - fault.name().length()) + fault.says() + " ["
-                            + String.join(", ", fault.rules()) + "]");
+                    .println(bug.name() + " ".repeat(width - bug.name().length()) + bug.description() + " ["
+                            + String.join(", ", bug.rules()) + "]");
         }
         return ExitStatus.OK;
     }

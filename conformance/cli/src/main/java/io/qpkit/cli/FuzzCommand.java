@@ -74,10 +74,10 @@ final class FuzzCommand implements Callable<Integer> {
             throw new InputException(
                     "--runs " + runs + " leaves some of " + share.count() + " shards without a scenario");
         }
-        return new Campaign(
+        return new FuzzRun(
                         streams,
                         options,
-                        new Campaign.Extent(chosenSeed, limit, runs == null ? Long.MAX_VALUE : runs, share),
+                        new FuzzRun.Extent(chosenSeed, limit, runs == null ? Long.MAX_VALUE : runs, share),
                         out)
                 .run();
     }

@@ -1,6 +1,6 @@
 package io.qpkit.cli;
 
-import io.qpkit.internal.kit.fuzz.Discovery;
+import io.qpkit.internal.kit.fuzz.FuzzFinding;
 import io.qpkit.internal.kit.fuzz.Fuzzer;
 import io.qpkit.rules.Rule;
 import java.io.PrintWriter;
@@ -54,11 +54,11 @@ final class FuzzProgress {
     void summarize() {
         PrintWriter out = streams.out();
         out.println();
-        fuzzer.discoveries().stream()
-                .map(Discovery::rule)
+        fuzzer.findings().stream()
+                .map(FuzzFinding::rule)
                 .distinct()
-                .forEach(
-                        rule -> out.println("Broken: " + rule + ", in " + fuzzer.breaches(rule) + " of the scenarios"));
+                .forEach(rule ->
+                        out.println("Broken: " + rule + ", in " + fuzzer.violations(rule) + " of the scenarios"));
         if (!fuzzer.departures().isEmpty()) {
             out.println("Departures from should rules, which --strict makes findings: "
                     + fuzzer.departures().stream().map(Rule::id).collect(Collectors.joining(", ")));
@@ -77,7 +77,7 @@ final class FuzzProgress {
     }
 
     private String standing() {
-        int findings = fuzzer.discoveries().size();
+        int findings = fuzzer.findings().size();
         return (rules - fuzzer.unreachedRules().size()) + " of " + rules + " rules, "
                 + (cells - fuzzer.unreachedCells().size()) + " of " + cells + " cells, " + findings
                 + (findings == 1 ? " finding" : " findings");

@@ -103,7 +103,7 @@ final class HostOptions {
             throw new InputException("--via needs a command, such as 'ssh lab1'");
         }
         return new AgentHost(
-                new ViaCommand(command, callLimit.multipliedBy(CALLS_PER_START), line -> Bench.passOn(line, streams)),
+                new ViaCommand(command, callLimit.multipliedBy(CALLS_PER_START), line -> Target.passOn(line, streams)),
                 IBVERBS,
                 callLimit,
                 notice -> Qpkit.printError(notice, streams.err()));

@@ -21,7 +21,7 @@ import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
 /** Runs jobs ahead of their turn, on several devices at once. */
-final class Lanes implements Session.Source {
+final class Lanes implements CaseRun.Source {
     /** Each runner has a device of its own. */
     interface Runners {
         Runner open() throws DeviceUnavailableException;

@@ -93,8 +93,8 @@ final class RecordCommand implements Callable<Integer> {
 
     private RunReport run(RuleBook rules) throws DeviceUnavailableException, IOException {
         Streams quiet = new Streams(streams.in(), new PrintWriter(Writer.nullWriter()), streams.err(), false);
-        return new Session(quiet, options)
-                .perform(new Session.Selection(
+        return new CaseRun(quiet, options)
+                .perform(new CaseRun.Selection(
                         Suite.cases(rules).stream()
                                 .map(each -> new Job(each, null))
                                 .toList(),

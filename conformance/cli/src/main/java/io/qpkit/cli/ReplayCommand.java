@@ -49,8 +49,8 @@ final class ReplayCommand implements Callable<Integer> {
     public Integer call() throws DeviceUnavailableException, IOException {
         List<Job> jobs = files.stream().distinct().map(ReplayCommand::read).toList();
         UnaryOperator<String> again = file -> options.again("replay", file.startsWith("-") ? "./" + file : file);
-        return new Session(streams, options)
-                .run(new Session.Selection(jobs, false, again, ConsoleReport.Detail.EVERY_CASE, out));
+        return new CaseRun(streams, options)
+                .run(new CaseRun.Selection(jobs, false, again, ConsoleReport.Detail.EVERY_CASE, out));
     }
 
     /** Keeps the text for a worker process, since a pipe cannot be read twice. */

@@ -59,7 +59,7 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() throws DeviceUnavailableException, IOException {
         List<Case> suite = Suite.cases(RuleBook.standard());
         List<Case> cases = filters.isEmpty() ? suite : filtered(suite);
-        Session.Selection selection = new Session.Selection(
+        CaseRun.Selection selection = new CaseRun.Selection(
                 cases.stream().map(each -> new Job(each, null)).toList(),
                 cases.size() == suite.size(),
                 id -> options.again("run", "--filter", id),
@@ -73,7 +73,7 @@ final class RunCommand implements Callable<Integer> {
             selection.jobs().forEach(job -> streams.out().println(job.subject().id()));
             return ExitStatus.OK;
         }
-        return new Session(streams, options).run(selection);
+        return new CaseRun(streams, options).run(selection);
     }
 
     private List<Case> filtered(List<Case> suite) {

@@ -1,7 +1,7 @@
 package io.qpkit.cli;
 
 import io.qpkit.internal.host.Host;
-import io.qpkit.internal.kit.inject.Injection;
+import io.qpkit.internal.kit.inject.SeededBug;
 import io.qpkit.internal.kit.report.FileTrouble;
 import io.qpkit.internal.kit.run.DeviceSource;
 import io.qpkit.internal.kit.run.HostChecks;
@@ -87,10 +87,7 @@ final class RunOptions {
         return expectations;
     }
 
-    @Option(
-            names = "--inject",
-            paramLabel = "FAULT",
-            description = "Gives the device a seeded fault, from 'qpkit faults'.")
+    @Option(names = "--inject", paramLabel = "BUG", description = "Gives the device a seeded bug, from 'qpkit faults'.")
     private @Nullable String inject;
 
     boolean strict() {
@@ -100,7 +97,7 @@ final class RunOptions {
     /** Refuses a bad name or value before anything is created or replaced. */
     void check(Adapters adapters) throws DeviceUnavailableException {
         deviceOptions();
-        fault();
+        bug();
         if (!(timeScale >= 1 && timeScale <= LARGEST_TIME_SCALE)) {
             throw new InputException("--time-scale is from 1 to " + LARGEST_TIME_SCALE + ", not " + timeScale);
         }
@@ -154,8 +151,8 @@ final class RunOptions {
         return gidIndex == null ? options : options.withGidIndex(inRange("--gid-index", gidIndex, 0));
     }
 
-    private Optional<Injection> fault() {
-        return Optional.ofNullable(inject).map(Injection::named);
+    private Optional<SeededBug> bug() {
+        return Optional.ofNullable(inject).map(SeededBug::named);
     }
 
     private Verbs verbs() {
@@ -178,8 +175,7 @@ final class RunOptions {
         try {
             DeviceSource sound = adapters.source(
                     device, pcap == null ? deviceOptions() : deviceOptions().withPcap(Files.write(pcap, new byte[0])));
-            return fault().<DeviceSource>map(fault -> () -> fault.wrap(sound.open()))
-                    .orElse(sound);
+            return bug().<DeviceSource>map(bug -> () -> bug.wrap(sound.open())).orElse(sound);
         } catch (IOException e) {
             throw new InputException("cannot write " + pcap + ": " + FileTrouble.reason(e));
         }
@@ -233,7 +229,7 @@ final class RunOptions {
                     "--time-scale",
                     BigDecimal.valueOf(timeScale).stripTrailingZeros().toPlainString()));
         }
-        fault().ifPresent(fault -> words.addAll(List.of("--inject", fault.name())));
+        bug().ifPresent(bug -> words.addAll(List.of("--inject", bug.name())));
         if (strict) {
             words.add("--strict");
         }

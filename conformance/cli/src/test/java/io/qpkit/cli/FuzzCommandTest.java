@@ -43,10 +43,10 @@ class FuzzCommandTest {
         "srq-limit-stays-in-query, 7, 62, srq.limit-seed-7.c",
         "migration-silent, 7, 19, flush.send.signaled-seed-7.c"
     })
-    void aReproducerPassesOnTheSoundEngineAndFailsOnTheFaultyOne(String fault, int seed, int runs, String file)
+    void aReproducerPassesOnTheSoundEngineAndFailsOnTheFaultyOne(String bug, int seed, int runs, String file)
             throws Exception {
         assumeTrue(Ibverbs.class.getResource("libqpkit-ibverbs.so") != null, "built without C");
-        fuzz(fault, seed, runs).outputOf(1);
+        fuzz(bug, seed, runs).outputOf(1);
         Path program = folder.resolve("reproducer");
         assertThat(status(
                         Map.of(),
@@ -61,7 +61,7 @@ class FuzzCommandTest {
         assertThat(status(Preload.environment(Settings.DEFAULT, System.getenv()), program.toString()))
                 .isZero();
         assertThat(status(
-                        Preload.environment(new Settings(1, null, false, fault, null), System.getenv()),
+                        Preload.environment(new Settings(1, null, false, bug, null), System.getenv()),
                         program.toString()))
                 .isOne();
     }
@@ -94,8 +94,8 @@ class FuzzCommandTest {
         qpkit("fuzz", option, value, "--out", folder).assertError(2, cause);
     }
 
-    private Invocation fuzz(String fault, int seed, int runs) {
-        return qpkit("fuzz", "--inject", fault, "--seed", seed, "--runs", runs, "--out", folder);
+    private Invocation fuzz(String bug, int seed, int runs) {
+        return qpkit("fuzz", "--inject", bug, "--seed", seed, "--runs", runs, "--out", folder);
     }
 
     private Path only(String glob) throws IOException {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.qpkit.ibverbs.Ibverbs;
-import io.qpkit.internal.kit.inject.Injection;
+import io.qpkit.internal.kit.inject.SeededBug;
 import io.qpkit.preload.internal.Preload;
 import io.qpkit.preload.internal.Settings;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ class InjectTest {
         assertThat(qpkit("run", "--inject", "UNSIGNALED_FLUSH_DROPPED", "--filter", id, "--out", out)
                         .outputOf(1))
                 .contains(
-                        "with the seeded fault unsignaled-flush-dropped",
+                        "with the seeded bug unsignaled-flush-dropped",
                         "rule flush.send.unsignaled (must)",
                         "--inject unsignaled-flush-dropped --filter " + id);
     }
@@ -62,7 +62,7 @@ class InjectTest {
     @Test
     void theFaultsAreListedWithTheirRules() {
         assertThat(qpkit("faults").outputOf(0).lines())
-                .hasSameSizeAs(Injection.all())
+                .hasSameSizeAs(SeededBug.all())
                 .anyMatch(line -> line.matches("fence-ignored +A fenced .* \\[data.fence]"));
     }
 }

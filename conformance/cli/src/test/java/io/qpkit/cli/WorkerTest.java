@@ -3,7 +3,7 @@ package io.qpkit.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.qpkit.internal.kit.fuzz.Attempt;
+import io.qpkit.internal.kit.fuzz.Execution;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.result.TraceLine;
@@ -82,13 +82,13 @@ class WorkerTest {
         Scenario fatal = ScenarioFile.parse("fatal", before + "- notify: a.send\n- query: a\n");
         try (Supervisor supervisor = supervisor(DyingDevice.NAME);
                 Journal journal = Journal.in(folder)) {
-            Attempt death = supervisor.attempts(journal).attempt(fatal, false);
+            Execution death = supervisor.attempts(journal).execute(fatal, false);
             assertThat(death.result().findings().get(0).lastStep().orElseThrow().result())
                     .isEqualTo("the process exited with status 9");
             assertThat(death.stepsTaken()).isEqualTo(2);
             assertThat(ScenarioFile.read(journal.file()).steps())
                     .isEqualTo(fatal.steps().subList(0, 2));
-            Attempt next = supervisor.attempts(journal).attempt(ScenarioFile.parse("sound", before), false);
+            Execution next = supervisor.attempts(journal).execute(ScenarioFile.parse("sound", before), false);
             assertThat(next.result().outcome()).isEqualTo(Outcome.PASSED);
             assertThat(next.cells()).containsExactly(RULES.transitions().cell(QpType.RC, QpState.RESET, QpState.INIT));
         }

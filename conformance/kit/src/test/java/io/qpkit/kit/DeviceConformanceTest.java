@@ -3,7 +3,7 @@ package io.qpkit.kit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 
-import io.qpkit.internal.kit.inject.Injection;
+import io.qpkit.internal.kit.inject.SeededBug;
 import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.softroce.SoftRoce;
 import io.qpkit.verbs.Device;
@@ -34,7 +34,7 @@ class DeviceConformanceTest {
     static class Faulty extends DeviceConformance {
         @Override
         protected Device open() {
-            return Injection.named(FAULT).wrap(SoftRoce.inMemory());
+            return SeededBug.named(FAULT).wrap(SoftRoce.inMemory());
         }
     }
 

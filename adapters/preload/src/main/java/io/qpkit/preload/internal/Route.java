@@ -16,7 +16,7 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The way from a program's calls to the engine. It is straight, unless a subclass puts a seeded fault on it. */
+/** The way from a program's calls to the engine. It is straight, unless a subclass puts a seeded bug on it. */
 public class Route {
     /** Found with {@link java.util.ServiceLoader}, since the faults are the kit's. */
     public interface Injector {

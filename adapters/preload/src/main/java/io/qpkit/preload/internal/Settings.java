@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param devices how many devices each process has, from {@code soft0} up
  * @param explain whether a refused call says why on standard error
- * @param inject the name of a seeded fault for every device to have
+ * @param inject the name of a seeded bug for every device to have
  * @param driver the name of the driver that every device imitates
  */
 public record Settings(

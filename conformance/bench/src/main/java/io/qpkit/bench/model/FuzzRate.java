@@ -1,6 +1,6 @@
 package io.qpkit.bench.model;
 
-import io.qpkit.internal.kit.fuzz.Attempt;
+import io.qpkit.internal.kit.fuzz.Execution;
 import io.qpkit.internal.kit.fuzz.Fuzzer;
 import io.qpkit.internal.kit.run.RunSettings;
 import io.qpkit.internal.kit.run.Runner;
@@ -23,7 +23,7 @@ public final class FuzzRate {
         RuleBook rules = RuleBook.standard();
 
         try (Runner runner = Runner.open(rules, SoftRoce::inMemory, RunSettings.standard())) {
-            Fuzzer fuzzer = new Fuzzer(rules, runner.device(), Attempt.by(runner, null), 1);
+            Fuzzer fuzzer = new Fuzzer(rules, runner.device(), Execution.by(runner, null), 1);
             for (int round = 1; round <= ROUNDS; round++) {
                 long stepsBefore = fuzzer.steps();
                 long cpuBeforeNs = cpuNs();
@@ -38,7 +38,7 @@ public final class FuzzRate {
                         fuzzer.steps(),
                         rate,
                         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6,
-                        fuzzer.discoveries().size());
+                        fuzzer.findings().size());
             }
         }
     }

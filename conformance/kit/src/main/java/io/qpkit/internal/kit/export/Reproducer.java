@@ -77,15 +77,15 @@ public final class Reproducer {
         Reproducer program = new Reproducer(evidence);
         List<Observation> observations = evidence.observations();
         Observation last = observations.get(observations.size() - 1);
-        Symptom symptom = new Symptom(program.symbols, program.calls, name, evidence.culprit());
+        FailureCheck check = new FailureCheck(program.symbols, program.calls, name, evidence.culprit());
         for (Observation seen : observations.subList(0, observations.size() - 1)) {
             program.repeat(seen);
-            program.body.addAll(symptom.premise(seen));
+            program.body.addAll(check.precondition(seen));
         }
         program.body.add("");
         program.body.add("/* Expected: " + comment(expected) + " */");
         program.body.addAll(program.calls.of(last));
-        program.body.addAll(symptom.of(last));
+        program.body.addAll(check.of(last));
         return program.text(evidence, name);
     }
 
@@ -143,7 +143,8 @@ public final class Reproducer {
                             .collect(Collectors.joining(", "))
                     + " */");
         } else if (seen instanceof Observation.QpQueried queried) {
-            body.add("WAIT_FOR(query_qp(" + symbols.of(queried.qp()) + ") && " + Symptom.state(queried.attr()) + ");");
+            body.add("WAIT_FOR(query_qp(" + symbols.of(queried.qp()) + ") && " + FailureCheck.state(queried.attr())
+                    + ");");
         } else if (seen instanceof Observation.EventsPolled polled) {
             polled.events().forEach(event -> body.add("take_event(IBV_EVENT_" + event.type() + ");"));
             polled.notified().forEach(cq -> body.add("take_notification();"));

@@ -17,18 +17,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a discovery was written.
  *
- * @param obstacle why there is no C file, if there is none
+ * @param whyNoC why there is no C file, if there is none
  */
-public record FindingFiles(Path yaml, Path c, @Nullable String obstacle) {
-    public static FindingFiles write(Path folder, String name, Discovery discovery, DeviceInfo device) {
-        Finding finding = discovery.trial().result().findings().get(0);
-        String program = discovery.trial().program();
+public record FindingFiles(Path yaml, Path c, @Nullable String whyNoC) {
+    public static FindingFiles write(Path folder, String name, FuzzFinding found, DeviceInfo device) {
+        Finding finding = found.execution().result().findings().get(0);
+        String program = found.execution().program();
         List<String> remarks = new ArrayList<>(List.of(
                 "Device " + device.name() + " (" + device.description() + ") breaks rule "
                         + finding.rule().id() + " (" + finding.rule().level() + "):",
                 finding.rule().sentence(),
                 "Source: " + finding.rule().source(),
-                "It " + discovery.repeatability() + ".",
+                "It " + found.repeatability() + ".",
                 ""));
         finding.steps()
                 .forEach(
@@ -38,7 +38,7 @@ public record FindingFiles(Path yaml, Path c, @Nullable String obstacle) {
         FindingFiles files = new FindingFiles(
                 folder.resolve(name + ".yaml"),
                 folder.resolve(name + ".c"),
-                discovery.trial().obstacle());
+                found.execution().whyNoC());
         try {
             // A device's text must not end its comment line.
             Files.writeString(
@@ -46,7 +46,7 @@ public record FindingFiles(Path yaml, Path c, @Nullable String obstacle) {
                     remarks.stream()
                                     .map(line -> ("# " + line.replaceAll("[^ -~]", "?")).strip() + "\n")
                                     .collect(Collectors.joining())
-                            + ScenarioText.of(discovery.scenario()));
+                            + ScenarioText.of(found.scenario()));
             if (program != null) {
                 Files.writeString(files.c(), Reproducer.heading(remarks) + program);
             } else {
@@ -60,6 +60,6 @@ public record FindingFiles(Path yaml, Path c, @Nullable String obstacle) {
 
     @Override
     public String toString() {
-        return obstacle == null ? "in C: " + c : "no C file, since " + obstacle;
+        return whyNoC == null ? "in C: " + c : "no C file, since " + whyNoC;
     }
 }

@@ -36,90 +36,91 @@ public final class Fuzzer {
     private record Kind(Rule rule, boolean known, String kernelReport) {}
 
     private static final int RERUNS = 5;
-    private static final int RUNS_PER_STEERING = 50;
+    private static final int RUNS_PER_BIAS = 50;
     private static final int SHORT_ENOUGH = 8;
     private static final int MOST_REDUCTIONS_PER_RULE = 3;
     private static final Duration LONGEST_REDUCTION = Duration.ofSeconds(60);
     private static final int MOST_TRIES_TO_REDUCE_KNOWN = 30;
 
-    private final Attempt.Maker maker;
+    private final Execution.Executor executor;
     private final Predicate<Finding> isKnown;
     private final long seed;
     private final Scenarios scenarios;
     private final RandomGenerator<List<Long>> choices = generator();
     private final Set<Rule> unreachedRules;
     private final Set<Cell> unreachedCells;
-    private final Map<Kind, Discovery> discoveries = new LinkedHashMap<>();
-    private final Map<Kind, Integer> breaches = new LinkedHashMap<>();
+    private final Map<Kind, FuzzFinding> findings = new LinkedHashMap<>();
+    private final Map<Kind, Integer> violations = new LinkedHashMap<>();
     private final Set<Rule> departures = new LinkedHashSet<>();
-    private Steering steering;
+    private CoverageBias bias;
     private long runs;
-    private long soundRuns;
+    private long cleanRuns;
     private long steps;
 
-    public Fuzzer(RuleBook rules, DeviceInfo device, Attempt.Maker maker, long seed) {
-        this(rules, device, maker, seed, finding -> false);
+    public Fuzzer(RuleBook rules, DeviceInfo device, Execution.Executor executor, long seed) {
+        this(rules, device, executor, seed, finding -> false);
     }
 
     /** Little time goes into shrinking what {@code isKnown}. */
-    public Fuzzer(RuleBook rules, DeviceInfo device, Attempt.Maker maker, long seed, Predicate<Finding> isKnown) {
+    public Fuzzer(
+            RuleBook rules, DeviceInfo device, Execution.Executor executor, long seed, Predicate<Finding> isKnown) {
         this.isKnown = isKnown;
-        this.maker = maker;
+        this.executor = executor;
         this.seed = seed;
         this.scenarios = new Scenarios(rules, device);
         this.unreachedRules = new LinkedHashSet<>(HostChecks.rulesOfVerbs(rules));
         this.unreachedCells = new LinkedHashSet<>(scenarios.cells());
-        this.steering = Steering.towards(unreachedRules, unreachedCells);
+        this.bias = CoverageBias.towards(unreachedRules, unreachedCells);
     }
 
     /**
      * Runs the seed's scenario of that number. Gives a discovery if it breaks a rule for the first time, or shows an
      * old one better. {@code stop} cuts the shrinking short.
      */
-    public Optional<Discovery> next(long number, BooleanSupplier stop) throws DeviceUnavailableException {
-        if (runs++ % RUNS_PER_STEERING == 0) {
-            steering = Steering.towards(unreachedRules, unreachedCells);
+    public Optional<FuzzFinding> next(long number, BooleanSupplier stop) throws DeviceUnavailableException {
+        if (runs++ % RUNS_PER_BIAS == 0) {
+            bias = CoverageBias.towards(unreachedRules, unreachedCells);
         }
         Shrinkable<List<Long>> chosen = choices.next(
                 new Random(new SplittableRandom(seed).nextLong() ^ new SplittableRandom(number).nextLong()));
-        Scenario scenario = scenarios.expand(chosen.value(), steering);
-        Attempt trial = maker.attempt(scenario, false);
-        steps += trial.stepsTaken();
-        trial.rules().forEach(unreachedRules::remove);
-        unreachedCells.removeAll(trial.cells());
-        Kind kind = kindOf(trial);
-        trial.result().findings().stream()
+        Scenario scenario = scenarios.expand(chosen.value(), bias);
+        Execution execution = executor.execute(scenario, false);
+        steps += execution.stepsTaken();
+        execution.rules().forEach(unreachedRules::remove);
+        unreachedCells.removeAll(execution.cells());
+        Kind kind = kindOf(execution);
+        execution.result().findings().stream()
                 .skip(kind == null ? 0 : 1)
                 .forEach(finding -> departures.add(finding.rule()));
         if (kind == null) {
-            soundRuns += trial.result().outcome() == Outcome.SKIPPED ? 0 : 1;
+            cleanRuns += execution.result().outcome() == Outcome.SKIPPED ? 0 : 1;
             return Optional.empty();
         }
-        int breach = breaches.merge(kind, 1, Integer::sum);
-        Discovery earlier = discoveries.get(kind);
-        if (earlier != null && (kind.known() || breach > MOST_REDUCTIONS_PER_RULE || flaws(earlier) <= SHORT_ENOUGH)) {
+        int count = violations.merge(kind, 1, Integer::sum);
+        FuzzFinding earlier = findings.get(kind);
+        if (earlier != null && (kind.known() || count > MOST_REDUCTIONS_PER_RULE || flaws(earlier) <= SHORT_ENOUGH)) {
             return Optional.empty();
         }
-        Discovery found = reduce(kind, chosen, scenario, trial, stop);
+        FuzzFinding found = reduce(kind, chosen, scenario, execution, stop);
         if (earlier != null && flaws(earlier) <= flaws(found)) {
             return Optional.empty();
         }
-        discoveries.put(kind, found);
+        findings.put(kind, found);
         return Optional.of(found);
     }
 
-    private @Nullable Kind kindOf(Attempt attempt) {
-        Rule rule = attempt.broken();
+    private @Nullable Kind kindOf(Execution execute) {
+        Rule rule = execute.broken();
         if (rule == null) {
             return null;
         }
-        Finding failure = attempt.result().findings().get(0);
+        Finding failure = execute.result().findings().get(0);
         return new Kind(
                 rule, isKnown.test(failure), HostChecks.reportIn(failure).orElse(""));
     }
 
     private String nameOf(Kind kind) {
-        int index = breaches.keySet().stream()
+        int index = violations.keySet().stream()
                 .filter(other -> other.rule().equals(kind.rule()))
                 .toList()
                 .indexOf(kind);
@@ -131,8 +132,8 @@ public final class Fuzzer {
     }
 
     /** Those that ran to their end and broke no rule. */
-    public long soundRuns() {
-        return soundRuns;
+    public long cleanRuns() {
+        return cleanRuns;
     }
 
     /** Judged steps, without those that shrinking took. */
@@ -152,13 +153,13 @@ public final class Fuzzer {
         return scenarios.cells();
     }
 
-    public List<Discovery> discoveries() {
-        return List.copyOf(discoveries.values());
+    public List<FuzzFinding> findings() {
+        return List.copyOf(findings.values());
     }
 
     /** How many scenarios broke the rule. */
-    public int breaches(Rule rule) {
-        return breaches.entrySet().stream()
+    public int violations(Rule rule) {
+        return violations.entrySet().stream()
                 .filter(kind -> kind.getKey().rule().equals(rule))
                 .mapToInt(Map.Entry::getValue)
                 .sum();
@@ -169,41 +170,41 @@ public final class Fuzzer {
         return List.copyOf(departures);
     }
 
-    private Discovery reduce(
-            Kind kind, Shrinkable<List<Long>> chosen, Scenario scenario, Attempt trial, BooleanSupplier stop)
+    private FuzzFinding reduce(
+            Kind kind, Shrinkable<List<Long>> chosen, Scenario scenario, Execution execution, BooleanSupplier stop)
             throws DeviceUnavailableException {
         Scenario taken = new Scenario(
                 "Breaks " + kind.rule().id(),
                 scenario.needs(),
                 scenario.qps(),
-                scenario.steps().subList(0, trial.stepsTaken()));
+                scenario.steps().subList(0, execution.stepsTaken()));
 
         long endNs = System.nanoTime() + LONGEST_REDUCTION.toNanos();
         AtomicInteger triesLeft = new AtomicInteger(kind.known() ? MOST_TRIES_TO_REDUCE_KNOWN : Integer.MAX_VALUE);
-        Scenario reduced = new Reduction(
+        Scenario reduced = new Shrinker(
                         taken,
-                        candidate ->
-                                triesLeft.getAndDecrement() > 0 && kind.equals(kindOf(maker.attempt(candidate, true))),
+                        candidate -> triesLeft.getAndDecrement() > 0
+                                && kind.equals(kindOf(executor.execute(candidate, true))),
                         () -> stop.getAsBoolean() || triesLeft.get() <= 0 || System.nanoTime() - endNs > 0)
-                .of(chosen, fewer -> scenarios.expand(fewer, steering));
-        Discovery small =
-                rerun(kind, new Scenario(taken.title(), reduced.needs(), reduced.qps(), reduced.steps()), trial, stop);
-        return small.repeated() > 0 || reduced.equals(taken) ? small : rerun(kind, taken, trial, stop);
+                .of(chosen, fewer -> scenarios.expand(fewer, bias));
+        FuzzFinding small = rerun(
+                kind, new Scenario(taken.title(), reduced.needs(), reduced.qps(), reduced.steps()), execution, stop);
+        return small.repeated() > 0 || reduced.equals(taken) ? small : rerun(kind, taken, execution, stop);
     }
 
-    private Discovery rerun(Kind kind, Scenario scenario, Attempt first, BooleanSupplier stop)
+    private FuzzFinding rerun(Kind kind, Scenario scenario, Execution first, BooleanSupplier stop)
             throws DeviceUnavailableException {
-        Attempt shown = first;
+        Execution shown = first;
         int repeated = 0;
         int reruns = 0;
         for (; reruns < (kind.known() ? 1 : RERUNS) && !stop.getAsBoolean(); reruns++) {
-            Attempt trial = maker.attempt(scenario, false);
-            if (kind.equals(kindOf(trial))) {
-                shown = trial;
+            Execution execution = executor.execute(scenario, false);
+            if (kind.equals(kindOf(execution))) {
+                shown = execution;
                 repeated++;
             }
         }
-        return new Discovery(nameOf(kind), kind.rule(), scenario, shown, repeated, reruns);
+        return new FuzzFinding(nameOf(kind), kind.rule(), scenario, shown, repeated, reruns);
     }
 
     /** jqwik makes a generator only within a session; using it needs none. */
@@ -217,9 +218,9 @@ public final class Fuzzer {
     }
 
     /** The less, the better a report: it repeats, it can be written in C, and it is short. */
-    private static long flaws(Discovery discovery) {
-        return (discovery.repeated() == 0 ? 10_000 : 0)
-                + (discovery.trial().program() == null ? 1000 : 0)
-                + discovery.stepsAfterSetUp();
+    private static long flaws(FuzzFinding found) {
+        return (found.repeated() == 0 ? 10_000 : 0)
+                + (found.execution().program() == null ? 1000 : 0)
+                + found.stepsAfterSetUp();
     }
 }

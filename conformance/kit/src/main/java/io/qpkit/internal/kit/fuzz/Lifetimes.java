@@ -13,62 +13,62 @@ import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 
 /** Destroys what is in use, overruns a CQ, or creates an object of an unusual size. */
-record Lifetimes(DeviceInfo device, Cast cast) {
-    void act(Role role, Dice dice) {
-        String name = cast.newName("o");
-        Step qp = Step.of(Verb.CREATE_QP, name).with(Keys.TYPE, role.type()).with(Keys.PEER, name);
-        switch (dice.below(9)) {
+record Lifetimes(DeviceInfo device, ScenarioDraft draft) {
+    void act(DraftQp qp, Rng rng) {
+        String name = draft.newName("o");
+        Step create = Step.of(Verb.CREATE_QP, name).with(Keys.TYPE, qp.type()).with(Keys.PEER, name);
+        switch (rng.below(9)) {
             case 0, 1 ->
-                cast.add(Step.of(
+                draft.add(Step.of(
                         Verb.DESTROY,
-                        dice.of(
-                                Naming.pd(role.creation),
-                                role.pollSends().subject(),
-                                role.creation.get(Keys.SRQ, role.pollReceives().subject()))));
-            case 2 -> overrun(qp, dice);
+                        rng.of(
+                                Naming.pd(qp.creation),
+                                qp.pollSends().subject(),
+                                qp.creation.get(Keys.SRQ, qp.pollReceives().subject()))));
+            case 2 -> overrun(create, rng);
             case 3 ->
-                cast.add(
+                draft.add(
                         device.has(Feature.SRQ)
-                                ? qp.with(Keys.SRQ, cast.newName("srq"))
+                                ? create.with(Keys.SRQ, draft.newName("srq"))
                                         .with(
                                                 Keys.MAX_RECV_WR,
                                                 Amount.of(Limit.MAX_QP_WR).plus(1))
-                                : qp);
+                                : create);
             case 4 ->
-                cast.add(qp.with(
-                        dice.of(Keys.MAX_SEND_WR, Keys.MAX_RECV_WR),
-                        dice.oneIn(4) ? Amount.of(0) : smallOrOver(Limit.MAX_QP_WR, dice)));
+                draft.add(create.with(
+                        rng.of(Keys.MAX_SEND_WR, Keys.MAX_RECV_WR),
+                        rng.oneIn(4) ? Amount.of(0) : smallOrOver(Limit.MAX_QP_WR, rng)));
             case 5 ->
-                cast.add(qp.with(
-                        dice.of(Keys.MAX_SEND_SGE, Keys.MAX_RECV_SGE),
-                        dice.oneIn(4) ? Amount.of(Limit.MAX_SGE) : smallOrOver(Limit.MAX_SGE, dice)));
+                draft.add(create.with(
+                        rng.of(Keys.MAX_SEND_SGE, Keys.MAX_RECV_SGE),
+                        rng.oneIn(4) ? Amount.of(Limit.MAX_SGE) : smallOrOver(Limit.MAX_SGE, rng)));
             case 6 -> {
                 Step srq = Step.of(Verb.CREATE_SRQ, name);
                 if (device.has(Feature.SRQ)) {
-                    cast.add(dice.of(
-                            srq.with(Keys.MAX_WR, smallOrOver(Limit.MAX_SRQ_WR, dice)),
-                            srq.with(Keys.MAX_SGE, smallOrOver(Limit.MAX_SRQ_SGE, dice))));
+                    draft.add(rng.of(
+                            srq.with(Keys.MAX_WR, smallOrOver(Limit.MAX_SRQ_WR, rng)),
+                            srq.with(Keys.MAX_SGE, smallOrOver(Limit.MAX_SRQ_SGE, rng))));
                 }
             }
-            case 7 -> cast.add(Step.of(Verb.CREATE_CQ, name).with(Keys.CQE, smallOrOver(Limit.MAX_CQE, dice)));
-            default -> cast.add(NearMisses.astray(Step.of(Verb.CREATE_AH, name), dice));
+            case 7 -> draft.add(Step.of(Verb.CREATE_CQ, name).with(Keys.CQE, smallOrOver(Limit.MAX_CQE, rng)));
+            default -> draft.add(NearMisses.withBadAv(Step.of(Verb.CREATE_AH, name), rng));
         }
     }
 
-    private void overrun(Step qp, Dice dice) {
-        if (qp.get(Keys.TYPE, QpType.RC) == QpType.GSI) {
+    private void overrun(Step create, Rng rng) {
+        if (create.get(Keys.TYPE, QpType.RC) == QpType.GSI) {
             return;
         }
-        String cq = cast.newName("cq");
-        cast.add(
+        String cq = draft.newName("cq");
+        draft.add(
                 Step.of(Verb.CREATE_CQ, cq).with(Keys.CQE, 2),
-                qp.with(Keys.RECV_CQ, cq).with(Keys.MAX_RECV_WR, 64),
-                Step.of(Verb.BRING, qp.subject()).with(Keys.TO, QpState.ERR),
-                Step.of(Verb.POST_RECV, qp.subject()).with(Keys.COUNT, new Size(Size.Base.CQE, dice.of(0, 2))),
+                create.with(Keys.RECV_CQ, cq).with(Keys.MAX_RECV_WR, 64),
+                Step.of(Verb.BRING, create.subject()).with(Keys.TO, QpState.ERR),
+                Step.of(Verb.POST_RECV, create.subject()).with(Keys.COUNT, new Size(Size.Base.CQE, rng.of(0, 2))),
                 Step.of(Verb.EVENTS));
     }
 
-    private static Amount smallOrOver(Limit limit, Dice dice) {
-        return dice.oneIn(2) ? Amount.of(1 + dice.below(7)) : Amount.of(limit).plus(1);
+    private static Amount smallOrOver(Limit limit, Rng rng) {
+        return rng.oneIn(2) ? Amount.of(1 + rng.below(7)) : Amount.of(limit).plus(1);
     }
 }

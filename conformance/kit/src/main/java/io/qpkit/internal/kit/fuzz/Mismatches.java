@@ -17,40 +17,40 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Ends that disagree: on their PSNs, on who is connected to whom, or on the path MTU. Each action has QPs of its own. */
-record Mismatches(DeviceInfo device, Cast cast, Requests shapes) {
+record Mismatches(DeviceInfo device, ScenarioDraft draft, Requests generator) {
     private static final int FIRST_PSN = 0xfffffe;
 
-    void act(Dice dice) {
+    void act(Rng rng) {
         if (!device.qpTypes().contains(QpType.RC)) {
             return;
         }
-        Role sender = new Role(Step.of(Verb.CREATE_QP, cast.newName("m")));
-        String name = cast.newName("m");
-        switch (dice.below(3)) {
-            case 0 -> startOver(sender, receiver(sender, name, sender.name()), dice);
-            case 1 -> unheard(sender, name, dice);
-            default -> otherMtu(sender, receiver(sender, name, sender.name()), dice);
+        DraftQp sender = new DraftQp(Step.of(Verb.CREATE_QP, draft.newName("m")));
+        String name = draft.newName("m");
+        switch (rng.below(3)) {
+            case 0 -> startOver(sender, receiver(sender, name, sender.name()), rng);
+            case 1 -> answersElsewhere(sender, name, rng);
+            default -> otherMtu(sender, receiver(sender, name, sender.name()), rng);
         }
-        cast.add(sender.pollSends(), sender.peer.pollReceives(), Step.of(Verb.CHECK_MEMORY));
+        draft.add(sender.pollSends(), sender.peer.pollReceives(), Step.of(Verb.CHECK_MEMORY));
     }
 
     /** The requester alone is reset, and sends its reads and atomics again. */
-    private void startOver(Role sender, Role receiver, Dice dice) {
-        cast.add(up(sender), up(receiver));
-        String target = shapes.region(
+    private void startOver(DraftQp sender, DraftQp receiver, Rng rng) {
+        draft.add(up(sender), up(receiver));
+        String target = generator.region(
                 receiver,
                 device.has(Feature.ATOMICS)
                         ? Set.of(Access.LOCAL_WRITE, Access.REMOTE_READ, Access.REMOTE_ATOMIC)
                         : Set.of(Access.LOCAL_WRITE, Access.REMOTE_READ));
-        List<WrOpcode> fetches = shapes.opcodes(QpType.RC).stream()
+        List<WrOpcode> fetches = generator.opcodes(QpType.RC).stream()
                 .filter(opcode -> opcode == WrOpcode.RDMA_READ || Requests.isAtomic(opcode))
                 .toList();
         Step post = Step.post(Stream.generate(() -> sender.step(Verb.POST_SEND)
-                        .with(Keys.OPCODE, dice.among(fetches))
+                        .with(Keys.OPCODE, rng.among(fetches))
                         .with(Keys.REMOTE_MR, target))
-                .limit(1L + dice.below(Math.min(2, device.limit(Limit.MAX_QP_RD_ATOM))))
+                .limit(1L + rng.below(Math.min(2, device.limit(Limit.MAX_QP_RD_ATOM))))
                 .toList());
-        cast.add(
+        draft.add(
                 post,
                 sender.pollSends(),
                 sender.to(Verb.MODIFY, QpState.RESET),
@@ -60,43 +60,43 @@ record Mismatches(DeviceInfo device, Cast cast, Requests shapes) {
     }
 
     /** The receiver answers to a third QP, which stays in RESET. */
-    private void unheard(Role sender, String name, Dice dice) {
-        String third = cast.newName("m");
-        Role receiver = receiver(sender, name, third);
-        cast.add(
+    private void answersElsewhere(DraftQp sender, String name, Rng rng) {
+        String third = draft.newName("m");
+        DraftQp receiver = receiver(sender, name, third);
+        draft.add(
                 Step.of(Verb.CREATE_QP, third).with(Keys.TYPE, QpType.RC).with(Keys.PEER, third),
                 up(sender).with(QpField.MAX_RD_ATOMIC, 1),
                 up(receiver),
                 receiver.receive().with(Keys.COUNT, Size.of(4)));
-        cast.add(Step.post(Stream.generate(
-                        () -> sender.step(Verb.POST_SEND).with(Keys.OPCODE, dice.among(shapes.opcodes(QpType.RC))))
-                .limit(1L + dice.below(3))
+        draft.add(Step.post(Stream.generate(
+                        () -> sender.step(Verb.POST_SEND).with(Keys.OPCODE, rng.among(generator.opcodes(QpType.RC))))
+                .limit(1L + rng.below(3))
                 .toList()));
-        if (dice.oneIn(4)) {
-            cast.add(sender.to(Verb.MODIFY, dice.of(QpState.ERR, QpState.RESET)));
+        if (rng.oneIn(4)) {
+            draft.add(sender.to(Verb.MODIFY, rng.of(QpState.ERR, QpState.RESET)));
         }
     }
 
-    private void otherMtu(Role sender, Role receiver, Dice dice) {
-        for (Role end : List.of(sender, receiver)) {
-            cast.add(up(end).with(QpField.PATH_MTU, 1 + dice.below(Math.min(2, device.limit(Limit.ACTIVE_MTU)))));
+    private void otherMtu(DraftQp sender, DraftQp receiver, Rng rng) {
+        for (DraftQp end : List.of(sender, receiver)) {
+            draft.add(up(end).with(QpField.PATH_MTU, 1 + rng.below(Math.min(2, device.limit(Limit.ACTIVE_MTU)))));
         }
-        cast.add(
-                shapes.receive(receiver, true, dice),
+        draft.add(
+                generator.receive(receiver, true, rng),
                 sender.step(Verb.POST_SEND)
-                        .with(Keys.OPCODE, dice.of(WrOpcode.SEND, WrOpcode.RDMA_WRITE, WrOpcode.RDMA_WRITE_WITH_IMM))
-                        .with(Keys.LENGTH, Size.of(dice.of(256, 257, 512, 513))));
+                        .with(Keys.OPCODE, rng.of(WrOpcode.SEND, WrOpcode.RDMA_WRITE, WrOpcode.RDMA_WRITE_WITH_IMM))
+                        .with(Keys.LENGTH, Size.of(rng.of(256, 257, 512, 513))));
     }
 
     /** Creates the sender and its receiver. */
-    private Role receiver(Role sender, String name, String answersTo) {
-        sender.peer = new Role(
+    private DraftQp receiver(DraftQp sender, String name, String answersTo) {
+        sender.peer = new DraftQp(
                 Step.of(Verb.CREATE_QP, name).with(Keys.TYPE, QpType.RC).with(Keys.PEER, answersTo));
-        cast.add(sender.creation.with(Keys.TYPE, QpType.RC).with(Keys.PEER, name), sender.peer.creation);
+        draft.add(sender.creation.with(Keys.TYPE, QpType.RC).with(Keys.PEER, name), sender.peer.creation);
         return sender.peer;
     }
 
-    private static Step up(Role end) {
+    private static Step up(DraftQp end) {
         return end.to(Verb.BRING, QpState.RTS)
                 .with(QpField.SQ_PSN, FIRST_PSN)
                 .with(QpField.RQ_PSN, FIRST_PSN)

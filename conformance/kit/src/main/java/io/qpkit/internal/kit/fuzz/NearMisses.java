@@ -22,90 +22,83 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Modifies that are one attribute or one value away from legal ones. */
-record NearMisses(RuleBook rules, DeviceInfo device, Cast cast, Steering steering) {
+record NearMisses(RuleBook rules, DeviceInfo device, ScenarioDraft draft, CoverageBias bias) {
     private static final int MOST_REFUSALS = 12;
     private static final int FLOW_LABELS = 1 << 20;
-    private static final List<QpField> TELLTALES =
+    private static final List<QpField> DISTINCT_FIELDS =
             List.of(QpField.QP_ACCESS_FLAGS, QpField.QKEY, QpField.TIMEOUT, QpField.MIN_RNR_TIMER, QpField.RNR_RETRY);
 
     /** A refusal leaves the QP where it was, so one set-up serves for many. The last modify has a legal mask. */
-    void aimAt(Role role, Dice dice) {
-        List<Cell> wanted = steering.cells().stream()
-                .filter(cell -> cell.type() == role.type())
-                .toList();
-        Cell cell = wanted.isEmpty() || dice.oneIn(4)
-                ? cell(
-                        role.type(),
-                        dice.oneIn(3) ? dice.of(QpState.INIT, QpState.RTR) : dice.of(QpState.values()),
-                        dice)
-                : dice.among(wanted);
-        if ((cell.from() == QpState.SQE && role.type() == QpType.RC) || needsAbsentSqd(cell)) {
+    void aimAt(DraftQp qp, Rng rng) {
+        List<Cell> wanted =
+                bias.cells().stream().filter(cell -> cell.type() == qp.type()).toList();
+        Cell cell = wanted.isEmpty() || rng.oneIn(4)
+                ? cell(qp.type(), rng.oneIn(3) ? rng.of(QpState.INIT, QpState.RTR) : rng.of(QpState.values()), rng)
+                : rng.among(wanted);
+        if ((cell.from() == QpState.SQE && qp.type() == QpType.RC) || needsAbsentSqd(cell)) {
             return;
         }
         // The peer's retries would meet this QP at another PSN.
-        if (role.used) {
-            cast.add(role.peer.to(Verb.MODIFY, dice.of(QpState.ERR, QpState.RESET)), Step.of(Verb.SETTLE));
-            cast.add(role.to(Verb.MODIFY, QpState.RESET), Step.of(Verb.SETTLE));
+        if (qp.used) {
+            draft.add(qp.peer.to(Verb.MODIFY, rng.of(QpState.ERR, QpState.RESET)), Step.of(Verb.SETTLE));
+            draft.add(qp.to(Verb.MODIFY, QpState.RESET), Step.of(Verb.SETTLE));
         }
-        cast.add(role.to(Verb.BRING, cell.from()));
-        if (cell.from() != QpState.RESET && dice.oneIn(2)) {
-            cast.add(role.receive());
+        draft.add(qp.to(Verb.BRING, cell.from()));
+        if (cell.from() != QpState.RESET && rng.oneIn(2)) {
+            draft.add(qp.receive());
         }
-        for (int left = dice.below(MOST_REFUSALS); left > 0; left--) {
-            refusal(role, dice.oneIn(2) ? cell : cell(role.type(), cell.from(), dice), dice);
+        for (int left = rng.below(MOST_REFUSALS); left > 0; left--) {
+            refusal(qp, rng.oneIn(2) ? cell : cell(qp.type(), cell.from(), rng), rng);
         }
-        AttrMask mask = legalMask(cell, dice);
-        cast.add(
-                role.step(Verb.QUERY),
-                withValues(role.to(Verb.MODIFY, cell.to()), role, mask, dice),
-                role.step(Verb.QUERY));
-        if (dice.oneIn(3)) {
-            cast.add(role.to(Verb.MODIFY, QpState.ERR), role.pollReceives());
+        AttrMask mask = legalMask(cell, rng);
+        draft.add(qp.step(Verb.QUERY), withValues(qp.to(Verb.MODIFY, cell.to()), qp, mask, rng), qp.step(Verb.QUERY));
+        if (rng.oneIn(3)) {
+            draft.add(qp.to(Verb.MODIFY, QpState.ERR), qp.pollReceives());
         }
-        role.used = true;
-        role.peer.used = true;
-        role.decline(Role.Health.OUT_OF_STEP);
+        qp.used = true;
+        qp.peer.used = true;
+        qp.degrade(DraftQp.Health.OUT_OF_STEP);
     }
 
-    private void refusal(Role role, Cell cell, Dice dice) {
+    private void refusal(DraftQp qp, Cell cell, Rng rng) {
         // A driver that lacks a check takes the call for one that leads to the same state.
         Cell model = cell.valid()
                 ? cell
-                : dice.among(rules.transitions().cells().stream()
+                : rng.among(rules.transitions().cells().stream()
                         .filter(other -> other.type() == cell.type()
                                 && other.to() == cell.to()
                                 && (other.valid() || other.equals(cell)))
                         .toList());
-        AttrMask mask = dice.oneIn(2) ? model.minimal() : legalMask(model, dice);
+        AttrMask mask = rng.oneIn(2) ? model.minimal() : legalMask(model, rng);
         if (cell.valid()) {
-            mask = !cell.required().isEmpty() && dice.oneIn(2)
-                    ? mask.without(dice.among(cell.required().attrs()))
-                    : mask.with(stranger(cell, dice));
+            mask = !cell.required().isEmpty() && rng.oneIn(2)
+                    ? mask.without(rng.among(cell.required().attrs()))
+                    : mask.with(forbiddenAttr(cell, rng));
         }
         boolean disputed = cell.from() == QpState.RESET && cell.to() == QpState.ERR;
         if (!disputed
                 && !needsAbsentSqd(cell)
                 && !rules.transitions().isOk(cell.type(), cell.from(), cell.to(), mask.bits())) {
-            cast.add(withTelltales(role.to(Verb.MODIFY, cell.to()).with(Keys.MASK, mask), role, mask));
+            draft.add(withDistinctValues(qp.to(Verb.MODIFY, cell.to()).with(Keys.MASK, mask), qp, mask));
         }
     }
 
     /** An attribute that the cell forbids; half the time, one that it allows another type of QP. */
-    private Attr stranger(Cell cell, Dice dice) {
+    private Attr forbiddenAttr(Cell cell, Rng rng) {
         List<Attr> foreign = rules.transitions()
-                .cell(dice.of(QpType.RC, QpType.UD), cell.from(), cell.to())
+                .cell(rng.of(QpType.RC, QpType.UD), cell.from(), cell.to())
                 .maximal()
                 .without(cell.maximal())
                 .attrs();
-        return dice.among(
-                foreign.isEmpty() || dice.oneIn(2)
+        return rng.among(
+                foreign.isEmpty() || rng.oneIn(2)
                         ? AttrMask.ALL.without(cell.maximal()).attrs()
                         : foreign);
     }
 
-    private static AttrMask legalMask(Cell cell, Dice dice) {
+    private static AttrMask legalMask(Cell cell, Rng rng) {
         return cell.minimal()
-                .with(new AttrMask(cell.optional().bits() & dice.below(1 << 21)))
+                .with(new AttrMask(cell.optional().bits() & rng.below(1 << 21)))
                 .without(Attr.PATH_MIG_STATE);
     }
 
@@ -114,45 +107,45 @@ record NearMisses(RuleBook rules, DeviceInfo device, Cast cast, Steering steerin
     }
 
     /** Valid cells are fewer, and have more to get wrong. */
-    private Cell cell(QpType type, QpState from, Dice dice) {
+    private Cell cell(QpType type, QpState from, Rng rng) {
         List<Cell> row = Arrays.stream(QpState.values())
                 .map(to -> rules.transitions().cell(type, from, to))
                 .toList();
         List<Cell> rich = row.stream()
                 .filter(cell -> !cell.maximal().equals(AttrMask.of(Attr.STATE)))
                 .toList();
-        return dice.among(rich.isEmpty() || dice.oneIn(3) ? row : rich);
+        return rng.among(rich.isEmpty() || rng.oneIn(3) ? row : rich);
     }
 
     /** Values from all over their ranges, and perhaps one past an end. */
-    private Step withValues(Step bare, Role role, AttrMask mask, Dice dice) {
+    private Step withValues(Step bare, DraftQp qp, AttrMask mask, Rng rng) {
         Step modify = bare.with(Keys.MASK, mask);
-        List<UnaryOperator<Step>> oversteps = new ArrayList<>();
+        List<UnaryOperator<Step>> outOfRange = new ArrayList<>();
         for (RangeRule range : rules.ranges()) {
             for (QpField field : range.fields()) {
                 if (mask.has(field.selectedBy())) {
-                    modify = isFree(range) && dice.oneIn(2) ? modify.with(field, within(range, dice)) : modify;
+                    modify = isFree(range) && rng.oneIn(2) ? modify.with(field, within(range, rng)) : modify;
                     Stream.of(range.min().plus(-1), range.max().plus(1))
                             .filter(value -> value.on(device) >= 0 && value.on(device) <= field.largest())
-                            .forEach(value -> oversteps.add(step -> step.with(Keys.of(field), value)));
+                            .forEach(value -> outOfRange.add(step -> step.with(Keys.of(field), value)));
                 }
             }
         }
         if (mask.has(Attr.AV)) {
-            modify = dice.maybe(2, modify, Keys.FLOW_LABEL, dice.below(FLOW_LABELS));
-            oversteps.add(step -> astray(step, dice));
+            modify = rng.maybe(2, modify, Keys.FLOW_LABEL, rng.below(FLOW_LABELS));
+            outOfRange.add(step -> withBadAv(step, rng));
         }
-        return withTelltales(
-                oversteps.isEmpty() || dice.oneIn(2)
+        return withDistinctValues(
+                outOfRange.isEmpty() || rng.oneIn(2)
                         ? modify
-                        : dice.among(oversteps).apply(modify),
-                role,
+                        : rng.among(outOfRange).apply(modify),
+                qp,
                 mask);
     }
 
     /** The step with an address vector that has one thing wrong. */
-    static Step astray(Step step, Dice dice) {
-        return dice.of(
+    static Step withBadAv(Step step, Rng rng) {
+        return rng.of(
                 step.with(Keys.IS_GLOBAL, false),
                 step.with(Keys.SGID_INDEX, Optional.empty()),
                 step.with(Keys.AV_PORT, 0));
@@ -163,18 +156,18 @@ record NearMisses(RuleBook rules, DeviceInfo device, Cast cast, Steering steerin
         return range.max().limit() != Limit.PHYS_PORT_CNT && range.max().limit() != Limit.PKEY_TBL_LEN;
     }
 
-    private long within(RangeRule range, Dice dice) {
+    private long within(RangeRule range, Rng rng) {
         long min = range.min().on(device);
         long max = Math.max(min, range.max().on(device));
-        return dice.of(min, max, min + dice.below((int) (max - min + 1)));
+        return rng.of(min, max, min + rng.below((int) (max - min + 1)));
     }
 
     /** Values that differ from those of the set-up, so that a query shows whether they were taken. */
-    private static Step withTelltales(Step bare, Role role, AttrMask mask) {
+    private static Step withDistinctValues(Step bare, DraftQp qp, AttrMask mask) {
         Step modify = bare;
-        for (QpField field : TELLTALES) {
+        for (QpField field : DISTINCT_FIELDS) {
             if (mask.has(field.selectedBy()) && !modify.has(Keys.of(field))) {
-                modify = modify.with(field, role.unusual(field));
+                modify = modify.with(field, qp.unusual(field));
             }
         }
         return modify;

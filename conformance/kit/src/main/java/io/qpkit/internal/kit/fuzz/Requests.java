@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Sound work requests of every shape. */
-record Requests(DeviceInfo device, Cast cast) {
+record Requests(DeviceInfo device, ScenarioDraft draft) {
     private static final List<WrOpcode> OPCODES = List.of(
             WrOpcode.SEND,
             WrOpcode.SEND,
@@ -28,45 +28,45 @@ record Requests(DeviceInfo device, Cast cast) {
     private static final Size AMPLE = Size.of(4200);
     private static final Size ALL_ENTRIES = new Size(Size.Base.MAX_SGE, 0);
 
-    Step send(Role from, Dice dice) {
-        WrOpcode opcode = dice.among(opcodes(from.type()));
-        Step request = dice.maybe(8, from.step(Verb.POST_SEND), Keys.WR_ID, dice.word());
+    Step send(DraftQp from, Rng rng) {
+        WrOpcode opcode = rng.among(opcodes(from.type()));
+        Step request = rng.maybe(8, from.step(Verb.POST_SEND), Keys.WR_ID, rng.word());
         request = opcode == WrOpcode.SEND ? request : request.with(Keys.OPCODE, opcode);
-        request = dice.maybe(4, dice.maybe(3, request, Keys.SIGNALED, false), Keys.SOLICITED, true);
+        request = rng.maybe(4, rng.maybe(3, request, Keys.SIGNALED, false), Keys.SOLICITED, true);
         if (isAtomic(opcode)) {
-            return atomic(request, from, dice);
+            return atomic(request, from, rng);
         }
         if (opcode == WrOpcode.SEND_WITH_IMM || opcode == WrOpcode.RDMA_WRITE_WITH_IMM) {
-            request = dice.maybe(2, request, Keys.IMM_DATA, dice.of(0L, 0xffff_ffffL, dice.word() >>> Integer.SIZE));
+            request = rng.maybe(2, request, Keys.IMM_DATA, rng.of(0L, 0xffff_ffffL, rng.word() >>> Integer.SIZE));
         }
         if (from.type() == QpType.UD) {
-            request = dice.maybe(8, request, Keys.REMOTE_QKEY, dice.of(7L, 0x80000000L));
+            request = rng.maybe(8, request, Keys.REMOTE_QKEY, rng.of(7L, 0x80000000L));
         }
-        if (opcode != WrOpcode.RDMA_READ && from.creation.has(Keys.MAX_INLINE_DATA) && dice.oneIn(3)) {
+        if (opcode != WrOpcode.RDMA_READ && from.creation.has(Keys.MAX_INLINE_DATA) && rng.oneIn(3)) {
             Step inline = request.with(Keys.INLINE, true)
-                    .with(Keys.LENGTH, new Size(Size.Base.MAX_INLINE_DATA, -dice.below(2)));
-            return dice.maybe(3, scattered(inline, dice), Keys.LKEY, KeyChoice.BAD);
+                    .with(Keys.LENGTH, new Size(Size.Base.MAX_INLINE_DATA, -rng.below(2)));
+            return rng.maybe(3, scattered(inline, rng), Keys.LKEY, KeyChoice.BAD);
         }
         // A message of several packets that is cut off may hold a receive of an SRQ for ever.
         boolean onePacket = from.type().isDatagram() || from.peer.creation.has(Keys.SRQ);
-        Size length = dice.of(
+        Size length = rng.of(
                 Size.of(0),
-                Size.of(1 + dice.below(200)),
-                new Size(Size.Base.MTU, -dice.below(2)),
-                onePacket ? Size.of(64) : dice.of(new Size(Size.Base.MTU, 1), Size.of(1025 + dice.below(3000))));
-        request = dice.maybe(2, request, Keys.LENGTH, length);
-        return dice.oneIn(6) ? request.with(Keys.EMPTY_SGE, dice.below(2)) : scattered(request, dice);
+                Size.of(1 + rng.below(200)),
+                new Size(Size.Base.MTU, -rng.below(2)),
+                onePacket ? Size.of(64) : rng.of(new Size(Size.Base.MTU, 1), Size.of(1025 + rng.below(3000))));
+        request = rng.maybe(2, request, Keys.LENGTH, length);
+        return rng.oneIn(6) ? request.with(Keys.EMPTY_SGE, rng.below(2)) : scattered(request, rng);
     }
 
     /** One that holds any of the sends; unless {@code ample}, only those that state no length. */
-    Step receive(Role at, boolean ample, Dice dice) {
-        return scattered(ample ? at.receive().with(Keys.LENGTH, AMPLE) : at.receive(), dice);
+    Step receive(DraftQp at, boolean ample, Rng rng) {
+        return scattered(ample ? at.receive().with(Keys.LENGTH, AMPLE) : at.receive(), rng);
     }
 
     /** A new region in the QP's PD. */
-    String region(Role owner, Set<Access> access) {
-        String name = cast.newName("r");
-        cast.add(Step.of(Verb.REG_MR, name)
+    String region(DraftQp owner, Set<Access> access) {
+        String name = draft.newName("r");
+        draft.add(Step.of(Verb.REG_MR, name)
                 .with(Keys.PD, Naming.pd(owner.creation))
                 .with(Keys.ACCESS, access));
         return name;
@@ -81,19 +81,19 @@ record Requests(DeviceInfo device, Cast cast) {
     }
 
     /** Memory starts as noise, so a comparison holds only after a store. */
-    private Step atomic(Step request, Role from, Dice dice) {
-        long operand = dice.of(0L, -1L, 1L << Integer.SIZE, dice.word());
-        if (dice.oneIn(2)) {
-            return dice.maybe(2, request, Keys.COMPARE_ADD, operand);
+    private Step atomic(Step request, DraftQp from, Rng rng) {
+        long operand = rng.of(0L, -1L, 1L << Integer.SIZE, rng.word());
+        if (rng.oneIn(2)) {
+            return rng.maybe(2, request, Keys.COMPARE_ADD, operand);
         }
         String target = region(from.peer, Set.of(Access.LOCAL_WRITE, Access.REMOTE_ATOMIC));
-        cast.add(Step.of(Verb.STORE, target).with(Keys.VALUE, operand));
+        draft.add(Step.of(Verb.STORE, target).with(Keys.VALUE, operand));
         return request.with(Keys.REMOTE_MR, target)
                 .with(Keys.COMPARE_ADD, operand)
-                .with(Keys.SWAP, dice.word());
+                .with(Keys.SWAP, rng.word());
     }
 
-    private static Step scattered(Step request, Dice dice) {
-        return dice.maybe(3, request, Keys.SGES, dice.of(Size.of(2), ALL_ENTRIES));
+    private static Step scattered(Step request, Rng rng) {
+        return rng.maybe(3, request, Keys.SGES, rng.of(Size.of(2), ALL_ENTRIES));
     }
 }

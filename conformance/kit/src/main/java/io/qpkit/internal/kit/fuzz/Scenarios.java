@@ -29,7 +29,7 @@ public final class Scenarios {
 
     /** For a jqwik property. */
     public Arbitrary<Scenario> arbitrary() {
-        Steering even = Steering.towards(List.of(), List.of());
+        CoverageBias even = CoverageBias.towards(List.of(), List.of());
         return choices().map(choices -> expand(choices, even));
     }
 
@@ -47,20 +47,20 @@ public final class Scenarios {
 
     /** The cells that a scenario can aim at. */
     List<Cell> cells() {
-        return Cast.typesOf(device).stream()
+        return ScenarioDraft.typesOf(device).stream()
                 .distinct()
                 .flatMap(type -> graph.reachableCells(type).stream())
                 .toList();
     }
 
     /** The first choice picks the QPs, and each other one an action. */
-    Scenario expand(List<Long> choices, Steering steering) {
-        Cast cast = new Cast(device, new Dice(choices.get(0)));
-        Plot plot = new Plot(rules, device, cast, steering);
+    Scenario expand(List<Long> choices, CoverageBias bias) {
+        ScenarioDraft draft = new ScenarioDraft(device, new Rng(choices.get(0)));
+        ActionSteps actions = new ActionSteps(rules, device, draft, bias);
         for (long choice : choices.subList(1, choices.size())) {
-            Dice dice = new Dice(choice);
-            plot.act(dice.among(steering.deck()), dice);
+            Rng rng = new Rng(choice);
+            actions.act(rng.among(bias.actions()), rng);
         }
-        return new Scenario("A random scenario", Set.of(), cast.firstQps(), cast.steps());
+        return new Scenario("A random scenario", Set.of(), draft.firstQps(), draft.steps());
     }
 }

@@ -7,7 +7,7 @@ import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.VerbsException;
 
 /** A driver that keeps one attribute of RTS -> RTS for queries, and does not tell the hardware. */
-final class StoresOnly extends Tap {
+final class StoresOnly extends InterceptingDevice {
     private final QpField field;
 
     StoresOnly(Device inner, QpField field) {

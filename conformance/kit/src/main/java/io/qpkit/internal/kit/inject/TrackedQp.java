@@ -96,12 +96,12 @@ public final class TrackedQp {
     }
 
     /** Pairs a completion with its request, and forgets that one and the unsignaled sends ahead of it. */
-    Done complete(Cq cq, Completion wc) {
+    TrackedCompletion complete(Cq cq, Completion wc) {
         boolean received = wc.status() == WcStatus.SUCCESS
                 && (wc.opcode() == WcOpcode.RECV || wc.opcode() == WcOpcode.RECV_RDMA_WITH_IMM);
         Posted<SendWr> send = received || !cq.equals(init.sendCq()) ? null : take(sends, wr -> wr.wrId() == wc.wrId());
         Posted<RecvWr> receive = send != null ? null : take(receives, wr -> wr.wrId() == wc.wrId());
-        return new Done(this, wc, send, receive);
+        return new TrackedCompletion(this, wc, send, receive);
     }
 
     private static <W> @Nullable Posted<W> take(Deque<Posted<W>> queue, Predicate<W> wanted) {

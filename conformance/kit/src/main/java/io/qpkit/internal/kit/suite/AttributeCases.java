@@ -52,13 +52,13 @@ final class AttributeCases {
             catalogue.add(
                     Catalogue.id("attribute", type, "untrue-cur-state"),
                     type + " in RTS is told that it is in RTR",
-                    Script.of(qp(A, type))
+                    ScenarioBuilder.of(qp(A, type))
                             .then(up(A), modify(A, QpState.RTS).with(Keys.CUR_STATE, QpState.RTR))
                             .query(A));
             catalogue.add(
                     Catalogue.id("attribute", type, "cur-state-not-in-mask"),
                     "A cur_qp_state that the mask does not select is not looked at",
-                    Script.of(qp(A, type))
+                    ScenarioBuilder.of(qp(A, type))
                             .then(
                                     up(A),
                                     modify(A, QpState.RTS)
@@ -68,38 +68,38 @@ final class AttributeCases {
             catalogue.add(
                     Catalogue.id("attribute", type, "cur-state-only"),
                     type + " in RTR is told, with no new state, that it is in RTS",
-                    Script.of(qp(A, type))
+                    ScenarioBuilder.of(qp(A, type))
                             .then(bring(A, QpState.RTR), Step.of(Verb.MODIFY, A).with(Keys.CUR_STATE, QpState.RTS))
                             .query(A));
             catalogue.add(
                     Catalogue.id("attribute", type, "cur-state-init"),
                     type + " in RTS is told that it is in INIT",
-                    Script.of(qp(A, type))
+                    ScenarioBuilder.of(qp(A, type))
                             .then(up(A), modify(A, QpState.INIT).with(Keys.CUR_STATE, QpState.INIT))
                             .query(A));
         }
-        addresses(catalogue, "av/handle", step -> Script.of().then(step), Step.of(Verb.CREATE_AH, "ah"));
+        addresses(catalogue, "av/handle", step -> ScenarioBuilder.of().then(step), Step.of(Verb.CREATE_AH, "ah"));
         catalogue.add(
                 "attribute/ud/controlled-qkey",
                 "A QP is given a Q_Key with the high bit set",
-                Script.of(qp(A, QpType.UD))
+                ScenarioBuilder.of(qp(A, QpType.UD))
                         .then(up(A), modify(A, QpState.RTS).with(QpField.QKEY, 0x8000_0007L))
                         .query(A));
         catalogue.add(
                 "attribute/rc/service-level",
                 "An address vector with a service level",
-                Script.of(qp(A, QpType.RC)).then(bring(A, QpState.RTR).with(Keys.SL, 3)));
+                ScenarioBuilder.of(qp(A, QpType.RC)).then(bring(A, QpState.RTR).with(Keys.SL, 3)));
         catalogue.add(
                 "attribute/rc/read-depth-3",
                 "A read depth that is no power of two",
-                Script.of(qp(A, QpType.RC))
+                ScenarioBuilder.of(qp(A, QpType.RC))
                         .then(up(A).with(QpField.MAX_RD_ATOMIC, 3).with(QpField.MAX_DEST_RD_ATOMIC, 3)));
         for (QpType type : List.of(QpType.RC, QpType.UC)) {
             Step write = send(A, WrOpcode.RDMA_WRITE);
             catalogue.add(
                     Catalogue.id("attribute", type, "access-granted-in-rts"),
                     "Access flags that are set in RTS take effect",
-                    Script.pair(type)
+                    ScenarioBuilder.pair(type)
                             .then(
                                     up(A),
                                     up(B).with(QpField.QP_ACCESS_FLAGS, 0),
@@ -108,7 +108,7 @@ final class AttributeCases {
             catalogue.add(
                     Catalogue.id("attribute", type, "access-revoked-in-rts"),
                     "Access flags that are cleared in RTS take effect",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(write)
                             .poll("a.send")
                             .checkMemory()
@@ -116,7 +116,7 @@ final class AttributeCases {
             catalogue.add(
                     Catalogue.id("attribute", type, "refused-modify-keeps-access"),
                     "Traffic goes on as before after a refused modify",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(
                                     modify(B, QpState.RTS)
                                             .with(QpField.QP_ACCESS_FLAGS, 0)
@@ -126,7 +126,7 @@ final class AttributeCases {
             catalogue.add(
                     Catalogue.id("attribute", type, "psn-high-bits"),
                     "Two ends whose PSNs differ only above bit 23 agree",
-                    Script.pair(type)
+                    ScenarioBuilder.pair(type)
                             .then(up(A).with(QpField.SQ_PSN, 0x5a000010), up(B).with(QpField.RQ_PSN, 0x01000010))
                             .transfer(A, B));
         }
@@ -150,8 +150,8 @@ final class AttributeCases {
                 at(cell, Step.of(Verb.MODIFY, A).with(Keys.of(field), value), field.selectedBy())));
     }
 
-    private static Script at(Cell cell, Step modify, Attr attr) {
-        return Script.of(qp(A, cell.type()))
+    private static ScenarioBuilder at(Cell cell, Step modify, Attr attr) {
+        return ScenarioBuilder.of(qp(A, cell.type()))
                 .then(
                         bring(A, cell.from()),
                         modify.with(Keys.TO, cell.to())
@@ -159,22 +159,23 @@ final class AttributeCases {
                 .query(A);
     }
 
-    private static void addresses(Catalogue catalogue, String prefix, Function<Step, Script> script, Step step) {
+    private static void addresses(
+            Catalogue catalogue, String prefix, Function<Step, ScenarioBuilder> builder, Step step) {
         catalogue.add(
-                prefix + "/no-grh", "An address vector without a GRH", script.apply(step.with(Keys.IS_GLOBAL, false)));
+                prefix + "/no-grh", "An address vector without a GRH", builder.apply(step.with(Keys.IS_GLOBAL, false)));
         catalogue.add(
                 prefix + "/empty-gid",
                 "A source GID index that names an empty entry",
-                script.apply(step.with(Keys.SGID_INDEX, Optional.empty())));
+                builder.apply(step.with(Keys.SGID_INDEX, Optional.empty())));
         catalogue.add(
                 prefix + "/gid-past-table",
                 "A source GID index past the table",
-                script.apply(step.with(Keys.SGID_INDEX, Optional.of(Amount.of(Limit.GID_TBL_LEN)))));
-        catalogue.add(prefix + "/port-0", "An address vector on port 0", script.apply(step.with(Keys.AV_PORT, 0)));
+                builder.apply(step.with(Keys.SGID_INDEX, Optional.of(Amount.of(Limit.GID_TBL_LEN)))));
+        catalogue.add(prefix + "/port-0", "An address vector on port 0", builder.apply(step.with(Keys.AV_PORT, 0)));
         catalogue.add(
                 prefix + "/port-past-last",
                 "An address vector past the last port",
-                script.apply(
+                builder.apply(
                         step.with(Keys.AV_PORT, Amount.of(Limit.PHYS_PORT_CNT).plus(1))));
     }
 }

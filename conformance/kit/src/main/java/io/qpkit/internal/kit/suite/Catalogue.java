@@ -42,8 +42,8 @@ final class Catalogue {
         return graph;
     }
 
-    void add(String id, String title, Script script) {
-        if (cases.put(id, new Case(id, script.titled(title))) != null) {
+    void add(String id, String title, ScenarioBuilder builder) {
+        if (cases.put(id, new Case(id, builder.titled(title))) != null) {
             throw new IllegalStateException("two cases have the id " + id);
         }
     }

@@ -27,17 +27,19 @@ final class CreationCases {
             catalogue.add(
                     Catalogue.id("create", type, "plain"),
                     "A new " + type + " QP is in RESET, or its type is refused",
-                    Script.of(qp(A, type)));
+                    ScenarioBuilder.of(qp(A, type)));
         }
         for (QpType type : Catalogue.WITH_DATA_PATH) {
             Step qp = qp(A, type);
             String prefix = Catalogue.id("create", type);
             catalogue.add(
-                    prefix + "/no-send-cq", type + " without a send CQ", Script.of(qp.with(Keys.SEND_CQ, Keys.NONE)));
+                    prefix + "/no-send-cq",
+                    type + " without a send CQ",
+                    ScenarioBuilder.of(qp.with(Keys.SEND_CQ, Keys.NONE)));
             catalogue.add(
                     prefix + "/no-recv-cq",
                     type + " without a receive CQ",
-                    Script.of(qp.with(Keys.RECV_CQ, Keys.NONE)));
+                    ScenarioBuilder.of(qp.with(Keys.RECV_CQ, Keys.NONE)));
             capacity(catalogue, prefix, qp, Keys.MAX_SEND_WR, Limit.MAX_QP_WR);
             capacity(catalogue, prefix, qp, Keys.MAX_RECV_WR, Limit.MAX_QP_WR);
             capacity(catalogue, prefix, qp, Keys.MAX_SEND_SGE, Limit.MAX_SGE);
@@ -46,10 +48,10 @@ final class CreationCases {
                 catalogue.add(
                         prefix + "/inline-" + bytes,
                         type + " with max_inline_data=" + bytes,
-                        Script.of(qp.with(Keys.MAX_INLINE_DATA, bytes)));
+                        ScenarioBuilder.of(qp.with(Keys.MAX_INLINE_DATA, bytes)));
             }
             Step shared = qp.with(Keys.SRQ, SRQ);
-            catalogue.add(prefix + "/srq", type + " with an SRQ", Script.of(shared));
+            catalogue.add(prefix + "/srq", type + " with an SRQ", ScenarioBuilder.of(shared));
             if (type != QpType.RC && type != QpType.UD) {
                 // A refusal could be for the SRQ itself.
                 continue;
@@ -57,12 +59,12 @@ final class CreationCases {
             catalogue.add(
                     prefix + "/srq-recv-wr-over",
                     type + " with an SRQ and too many receives",
-                    Script.of(shared.with(
+                    ScenarioBuilder.of(shared.with(
                             Keys.MAX_RECV_WR, Amount.of(Limit.MAX_QP_WR).plus(1))));
             catalogue.add(
                     prefix + "/srq-recv-sge-over",
                     type + " with an SRQ and too many scatter entries",
-                    Script.of(shared.with(
+                    ScenarioBuilder.of(shared.with(
                             Keys.MAX_RECV_SGE, Amount.of(Limit.MAX_SGE).plus(1))));
         }
         for (QpType type : List.of(QpType.SMI, QpType.GSI)) {
@@ -70,19 +72,19 @@ final class CreationCases {
             catalogue.add(
                     Catalogue.id("create", type, "second"),
                     "A second " + type + " QP on the port",
-                    Script.of(first).query(A).then(qp(B, type)));
+                    ScenarioBuilder.of(first).query(A).then(qp(B, type)));
             catalogue.add(
                     Catalogue.id("create", type, "again"),
                     "A " + type + " QP after the first is destroyed",
-                    Script.of(first).then(destroy(A), qp(B, type)));
+                    ScenarioBuilder.of(first).then(destroy(A), qp(B, type)));
             catalogue.add(
                     Catalogue.id("create", type, "port-0"),
                     type + " on port 0",
-                    Script.of(first).then(destroy(A), qp(B, type).with(QpField.PORT_NUM, 0)));
+                    ScenarioBuilder.of(first).then(destroy(A), qp(B, type).with(QpField.PORT_NUM, 0)));
             catalogue.add(
                     Catalogue.id("create", type, "port-past-last"),
                     type + " past the last port",
-                    Script.of(first)
+                    ScenarioBuilder.of(first)
                             .then(
                                     destroy(A),
                                     qp(B, type)
@@ -91,7 +93,7 @@ final class CreationCases {
                                                     Amount.of(Limit.PHYS_PORT_CNT)
                                                             .plus(1))));
         }
-        Script many = Script.of();
+        ScenarioBuilder many = ScenarioBuilder.of();
         for (int number = 0; number < 12; number++) {
             many.then(qp("q" + number, Catalogue.WITH_DATA_PATH.get(number % 3)))
                     .when(number % 4 == 3, destroy("q" + (number - 2)));
@@ -114,6 +116,6 @@ final class CreationCases {
         values.forEach((name, value) -> catalogue.add(
                 Catalogue.id(prefix, capacity + "-" + name),
                 create.verb().key() + " with " + capacity + "=" + value,
-                Script.of().then(create.with(capacity, value))));
+                ScenarioBuilder.of().then(create.with(capacity, value))));
     }
 }

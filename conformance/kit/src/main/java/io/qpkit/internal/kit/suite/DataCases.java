@@ -59,7 +59,7 @@ final class DataCases {
                 catalogue.add(
                         Catalogue.id("data", type, mtu),
                         "Messages of several packets at a path MTU of " + mtu.bytes(),
-                        Script.pair(type)
+                        ScenarioBuilder.pair(type)
                                 .then(
                                         up(A).with(QpField.PATH_MTU, mtu.code()),
                                         up(B).with(QpField.PATH_MTU, mtu.code()),
@@ -75,7 +75,7 @@ final class DataCases {
             catalogue.add(
                     Catalogue.id("data/rc", opcode, "1-mib"),
                     opcode + " of 1 MiB",
-                    Script.connected(QpType.RC).then(send(A, opcode).sized(Keys.LENGTH, 1 << 20)));
+                    ScenarioBuilder.connected(QpType.RC).then(send(A, opcode).sized(Keys.LENGTH, 1 << 20)));
         }
         atomics(catalogue);
         ordering(catalogue);
@@ -101,13 +101,13 @@ final class DataCases {
                     prefix + "/length-"
                             + length.toString().replace("+", "-plus-").replace("u-1", "u-less-1"),
                     name + " of " + length + " bytes",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(
                                     length.offset() > 4000 ? recv(B).with(Keys.LENGTH, length) : AMPLE,
                                     send.with(Keys.LENGTH, length)));
         }
         int length = type.isDatagram() ? 200 : 2500;
-        Supplier<Script> roomy = () -> Script.of(
+        Supplier<ScenarioBuilder> roomy = () -> ScenarioBuilder.of(
                         qp(A, type).with(Keys.MAX_SEND_SGE, 3), peer(type).with(Keys.MAX_RECV_SGE, 3))
                 .connect();
         Step exact = recv(B).sized(Keys.LENGTH, length + (type.isDatagram() ? 40 : 0));
@@ -129,7 +129,9 @@ final class DataCases {
         catalogue.add(
                 prefix + "/gather-8-scatter-8",
                 name + " between lists of eight entries or more",
-                Script.of(qp(A, type).with(Keys.MAX_SEND_SGE, 8), peer(type).with(Keys.MAX_RECV_SGE, 8))
+                ScenarioBuilder.of(
+                                qp(A, type).with(Keys.MAX_SEND_SGE, 8),
+                                peer(type).with(Keys.MAX_RECV_SGE, 8))
                         .connect()
                         .then(
                                 exact.with(Keys.SGES, most),
@@ -148,12 +150,13 @@ final class DataCases {
         catalogue.add(
                 prefix + "/empty-entry-only",
                 name + " whose one entry has no bytes",
-                Script.connected(type).then(recv(B), send.sized(Keys.LENGTH, 0).with(Keys.EMPTY_SGE, 0)));
+                ScenarioBuilder.connected(type)
+                        .then(recv(B), send.sized(Keys.LENGTH, 0).with(Keys.EMPTY_SGE, 0)));
         if (opcode == WrOpcode.SEND_WITH_IMM || opcode == WrOpcode.RDMA_WRITE_WITH_IMM) {
             catalogue.add(
                     prefix + "/immediate-extremes",
                     name + " with no bit set and with all, and a plain send after it",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(
                                     times(3, recv(B)),
                                     send.with(Keys.IMM_DATA, 0L),
@@ -163,7 +166,7 @@ final class DataCases {
         catalogue.add(
                 prefix + "/unaligned",
                 name + " between odd addresses",
-                Script.connected(type)
+                ScenarioBuilder.connected(type)
                         .then(
                                 recv(B).with(Keys.OFFSET, 5),
                                 send.with(Keys.OFFSET, 3)
@@ -172,15 +175,16 @@ final class DataCases {
         catalogue.add(
                 prefix + "/unsignaled",
                 name + " without a completion of its own",
-                Script.connected(type).then(times(2, recv(B)), unsignaled(send), send));
+                ScenarioBuilder.connected(type).then(times(2, recv(B)), unsignaled(send), send));
         if (opcode != WrOpcode.RDMA_READ) {
             catalogue.add(
                     prefix + "/from-read-only",
                     name + " from a region without LOCAL_WRITE",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(region("r", A).with(Keys.ACCESS, Set.of()), recv(B), send.with(Keys.MR, "r")));
-            Supplier<Script> inlining = () -> Script.of(qp(A, type).with(Keys.MAX_INLINE_DATA, 64), peer(type))
-                    .connect();
+            Supplier<ScenarioBuilder> inlining =
+                    () -> ScenarioBuilder.of(qp(A, type).with(Keys.MAX_INLINE_DATA, 64), peer(type))
+                            .connect();
             Step inline = send.with(Keys.INLINE, true).with(Keys.LENGTH, size(Size.Base.MAX_INLINE_DATA, 0));
             catalogue.add(
                     prefix + "/inline",
@@ -209,21 +213,22 @@ final class DataCases {
         catalogue.add(
                 prefix + "/sig-all",
                 "sq_sig_all signals every send",
-                Script.of(qp(A, type).with(Keys.SQ_SIG_ALL, true), peer(type))
+                ScenarioBuilder.of(qp(A, type).with(Keys.SQ_SIG_ALL, true), peer(type))
                         .connect()
                         .then(times(2, recv(B)), unsignaled(send(A)), send(A)));
         catalogue.add(
                 prefix + "/in-order",
                 "Eight messages, of which every other is signaled",
-                Script.connected(type).then(times(8, recv(B)), times(4, chain(unsignaled(send(A)), send(A)))));
+                ScenarioBuilder.connected(type).then(times(8, recv(B)), times(4, chain(unsignaled(send(A)), send(A)))));
         catalogue.add(
                 prefix + "/both-ways",
                 "Messages that cross",
-                Script.connected(type).then(times(2, recv(A)), times(2, recv(B)), send(A), send(B), send(A), send(B)));
+                ScenarioBuilder.connected(type)
+                        .then(times(2, recv(A)), times(2, recv(B)), send(A), send(B), send(A), send(B)));
         catalogue.add(
                 prefix + "/wide-wr-id",
                 "A wr_id keeps all 64 bits",
-                Script.connected(type)
+                ScenarioBuilder.connected(type)
                         .then(
                                 recv(B).with(Keys.WR_ID, -1L),
                                 send(A).with(Keys.WR_ID, 0x8000_0001_0000_0000L),
@@ -232,7 +237,7 @@ final class DataCases {
         catalogue.add(
                 prefix + "/one-cq",
                 "Four queues on one CQ",
-                Script.of(
+                ScenarioBuilder.of(
                                 qp(A, type).with(Keys.SEND_CQ, "cq").with(Keys.RECV_CQ, "cq"),
                                 peer(type).with(Keys.SEND_CQ, "cq").with(Keys.RECV_CQ, "cq"))
                         .connect()
@@ -242,7 +247,7 @@ final class DataCases {
         catalogue.add(
                 prefix + "/empty-receive",
                 "A message of no bytes into the least receive",
-                Script.connected(type)
+                ScenarioBuilder.connected(type)
                         .then(recv(B).sized(Keys.LENGTH, type.isDatagram() ? 40 : 0), send(A).sized(Keys.LENGTH, 0)));
     }
 
@@ -250,7 +255,7 @@ final class DataCases {
         Step swap =
                 send(A, WrOpcode.ATOMIC_CMP_AND_SWP).with(Keys.REMOTE_MR, "r").with(Keys.SWAP, 0x1122_3344_5566_7788L);
         Step add = send(A, WrOpcode.ATOMIC_FETCH_AND_ADD).with(Keys.REMOTE_MR, "r");
-        Supplier<Script> word = () -> Script.connected(QpType.RC)
+        Supplier<ScenarioBuilder> word = () -> ScenarioBuilder.connected(QpType.RC)
                 .then(region("r", B), Step.of(Verb.STORE, "r").with(Keys.VALUE, 0x0102_0304_ffff_ffffL));
         catalogue.add(
                 "data/rc/atomic/swap-equal",
@@ -293,7 +298,8 @@ final class DataCases {
                 .sized(Keys.LENGTH, 4096);
         Step write = send(A, WrOpcode.RDMA_WRITE).with(Keys.REMOTE_MR, "far").sized(Keys.LENGTH, 4096);
         Step forward = send(A).with(Keys.MR, "near").with(Keys.FENCE, true).sized(Keys.LENGTH, 4096);
-        Supplier<Script> regions = () -> Script.connected(QpType.RC).then(region("near", A), region("far", B), AMPLE);
+        Supplier<ScenarioBuilder> regions =
+                () -> ScenarioBuilder.connected(QpType.RC).then(region("near", A), region("far", B), AMPLE);
         catalogue.add(
                 "data/rc/fence/send-after-read",
                 "A fenced send carries what the read before it fetched",
@@ -318,7 +324,7 @@ final class DataCases {
             catalogue.add(
                     "data/rc/order/reads-at-depth-" + depth,
                     "Six reads at a depth of " + depth,
-                    Script.pair(QpType.RC)
+                    ScenarioBuilder.pair(QpType.RC)
                             .then(
                                     up(A).with(QpField.MAX_RD_ATOMIC, depth),
                                     up(B).with(QpField.MAX_DEST_RD_ATOMIC, depth),

@@ -35,7 +35,7 @@ final class DatagramCases {
             catalogue.add(
                     Catalogue.id("drop", type, "no-receive"),
                     "A message that finds no receive is gone, and the next arrives",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(send(A).sized(Keys.LENGTH, 24))
                             .poll("a.send")
                             .settle()
@@ -43,7 +43,7 @@ final class DatagramCases {
             catalogue.add(
                     Catalogue.id("drop", type, "peer-in-init"),
                     "A message to a QP in INIT is gone, and the next arrives",
-                    Script.pair(type)
+                    ScenarioBuilder.pair(type)
                             .then(up(A), bring(B, QpState.INIT), recv(B), send(A).sized(Keys.LENGTH, 24))
                             .poll("a.send")
                             .settle()
@@ -52,12 +52,12 @@ final class DatagramCases {
             catalogue.add(
                     Catalogue.id("drop", type, "peer-destroyed"),
                     "A message to no QP succeeds",
-                    Script.connected(type).then(destroy(B), send(A)));
+                    ScenarioBuilder.connected(type).then(destroy(B), send(A)));
         }
         catalogue.add(
                 "drop/uc/long-no-receive",
                 "A message of several packets that finds no receive is gone whole",
-                Script.connected(QpType.UC)
+                ScenarioBuilder.connected(QpType.UC)
                         .then(send(A).sized(Keys.LENGTH, 3000))
                         .poll("a.send")
                         .settle()
@@ -65,7 +65,7 @@ final class DatagramCases {
         catalogue.add(
                 "drop/uc/write-imm-no-receive",
                 "A write with immediate data that finds no receive",
-                Script.connected(QpType.UC)
+                ScenarioBuilder.connected(QpType.UC)
                         .then(send(A, WrOpcode.RDMA_WRITE_WITH_IMM))
                         .poll("a.send")
                         .settle()
@@ -73,7 +73,7 @@ final class DatagramCases {
         catalogue.add(
                 "drop/uc/any-psn",
                 "A UC QP takes a message at a PSN that it did not expect",
-                Script.pair(QpType.UC)
+                ScenarioBuilder.pair(QpType.UC)
                         .then(up(A).with(QpField.SQ_PSN, 1000), up(B).with(QpField.RQ_PSN, 5))
                         .transfer(A, B));
         qkeys(catalogue);
@@ -85,12 +85,12 @@ final class DatagramCases {
         catalogue.add(
                 "datagram/ud/wrong-qkey",
                 "A datagram with the wrong Q_Key takes no receive",
-                Script.connected(QpType.UD).then(recv(B), other, send(A)));
+                ScenarioBuilder.connected(QpType.UD).then(recv(B), other, send(A)));
         for (int bit : List.of(0, 15, 30)) {
             catalogue.add(
                     "datagram/ud/qkey-differs-in-bit-" + bit,
                     "Each bit of a Q_Key counts",
-                    Script.pair(QpType.UD)
+                    ScenarioBuilder.pair(QpType.UD)
                             .then(
                                     up(A),
                                     up(B).with(QpField.QKEY, OTHER_QKEY),
@@ -100,7 +100,7 @@ final class DatagramCases {
         catalogue.add(
                 "datagram/gsi/wrong-qkey",
                 "A GSI QP takes only its own Q_Key",
-                Script.connected(QpType.GSI)
+                ScenarioBuilder.connected(QpType.GSI)
                         .then(
                                 recv(A),
                                 send(B).with(Keys.REMOTE_QKEY, OTHER_QKEY).sized(Keys.LENGTH, 24),
@@ -108,7 +108,7 @@ final class DatagramCases {
         catalogue.add(
                 "datagram/ud/qkey-changed",
                 "A Q_Key that is set in RTS takes effect",
-                Script.connected(QpType.UD)
+                ScenarioBuilder.connected(QpType.UD)
                         .then(
                                 modify(B, QpState.RTS).with(QpField.QKEY, OTHER_QKEY),
                                 times(2, recv(B)),
@@ -117,18 +117,18 @@ final class DatagramCases {
         catalogue.add(
                 "datagram/ud/qkey-of-request",
                 "A datagram carries the request's Q_Key and not its QP's",
-                Script.pair(QpType.UD)
+                ScenarioBuilder.pair(QpType.UD)
                         .then(up(A).with(QpField.QKEY, OTHER_QKEY), up(B))
                         .transfer(A, B));
         catalogue.add(
                 "datagram/ud/qkey-zero",
                 "A Q_Key of 0 is one like any other",
-                Script.pair(QpType.UD)
+                ScenarioBuilder.pair(QpType.UD)
                         .then(up(A), up(B).with(QpField.QKEY, 0), recv(B), send(A).with(Keys.REMOTE_QKEY, 0L)));
         catalogue.add(
                 "datagram/ud/qkey-high-bit",
                 "A Q_Key with the high bit set stands for the sender's own",
-                Script.connected(QpType.UD).then(recv(B), send(A).with(Keys.REMOTE_QKEY, 0x80000000L)));
+                ScenarioBuilder.connected(QpType.UD).then(recv(B), send(A).with(Keys.REMOTE_QKEY, 0x80000000L)));
         catalogue.add(
                 "datagram/ud/two-senders",
                 "Each completion names its own sender",
@@ -144,22 +144,23 @@ final class DatagramCases {
             catalogue.add(
                     Catalogue.id("datagram", type, "address-of-other-pd"),
                     "A datagram through an address handle of another PD",
-                    Script.connected(type).then(Step.of(Verb.CREATE_AH, "ah"), recv(B), send(A).with(Keys.AH, "ah")));
+                    ScenarioBuilder.connected(type)
+                            .then(Step.of(Verb.CREATE_AH, "ah"), recv(B), send(A).with(Keys.AH, "ah")));
         }
         catalogue.add(
                 "datagram/ud/empty-into-bad-lkey",
                 "The GRH of an empty datagram needs the receive's lkey too",
-                Script.connected(QpType.UD)
+                ScenarioBuilder.connected(QpType.UD)
                         .then(recv(B).with(Keys.LKEY, KeyChoice.BAD), send(A).sized(Keys.LENGTH, 0)));
         catalogue.add(
                 "datagram/ud/to-itself",
                 "A datagram to the QP that sends it",
-                Script.of(qp(A, QpType.UD)).then(up(A), recv(A), send(A)));
+                ScenarioBuilder.of(qp(A, QpType.UD)).then(up(A), recv(A), send(A)));
     }
 
     private static void multicast(Catalogue catalogue) {
         Step toGroup = send(A).with(Keys.GROUP, 1);
-        Supplier<Script> listening = () -> three().then(times(2, recv(B)), times(2, recv(C)));
+        Supplier<ScenarioBuilder> listening = () -> three().then(times(2, recv(B)), times(2, recv(C)));
         catalogue.add(
                 "multicast/ud/two-members",
                 "Each member gets the datagram once",
@@ -197,17 +198,17 @@ final class DatagramCases {
         catalogue.add(
                 "multicast/ud/unicast-gid",
                 "Attaching to a GID that is no group",
-                Script.of(qp(A, QpType.UD)).then(up(A), attach(A).with(Keys.GROUP, 0)));
+                ScenarioBuilder.of(qp(A, QpType.UD)).then(up(A), attach(A).with(Keys.GROUP, 0)));
         for (QpType type : List.of(QpType.RC, QpType.UC)) {
             catalogue.add(
                     Catalogue.id("multicast", type, "attach"),
                     "Attaching a connected QP",
-                    Script.of(qp(A, type)).then(up(A), attach(A)));
+                    ScenarioBuilder.of(qp(A, type)).then(up(A), attach(A)));
         }
     }
 
-    private static Script three() {
-        return Script.of(qp(A, QpType.UD), qp(B, QpType.UD), qp(C, QpType.UD))
+    private static ScenarioBuilder three() {
+        return ScenarioBuilder.of(qp(A, QpType.UD), qp(B, QpType.UD), qp(C, QpType.UD))
                 .connect()
                 .then(up(C));
     }

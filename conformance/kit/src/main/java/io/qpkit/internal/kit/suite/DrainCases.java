@@ -31,7 +31,7 @@ final class DrainCases {
             catalogue.add(
                     prefix + "/idle",
                     "An idle QP drains at once, each time",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(DRAIN)
                             .events()
                             .query(A)
@@ -40,11 +40,11 @@ final class DrainCases {
             catalogue.add(
                     prefix + "/unasked",
                     "A drain without en_sqd_async_notify",
-                    Script.connected(type).then(modify(A, QpState.SQD)));
+                    ScenarioBuilder.connected(type).then(modify(A, QpState.SQD)));
             catalogue.add(
                     prefix + "/in-flight",
                     "Sends that are under way finish, or wait whole",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(times(3, recv(B)), times(3, send(A)), DRAIN)
                             .query(A)
                             .events()
@@ -53,7 +53,7 @@ final class DrainCases {
             catalogue.add(
                     prefix + "/held",
                     "Sends wait in SQD and run in order in RTS",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(times(3, recv(B)), bring(A, QpState.SQD), send(A), unsignaled(send(A)), send(A))
                             .settle()
                             .poll("a.send", "b.recv")
@@ -61,21 +61,21 @@ final class DrainCases {
             catalogue.add(
                     prefix + "/drained-once",
                     "A modify within SQD raises no second SQ_DRAINED",
-                    Script.connected(type).then(DRAIN).events().then(modify(A, QpState.SQD)));
+                    ScenarioBuilder.connected(type).then(DRAIN).events().then(modify(A, QpState.SQD)));
             catalogue.add(
                     prefix + "/asked-then-unasked",
                     "en_sqd_async_notify holds for one drain",
-                    Script.connected(type).then(DRAIN).events().then(up(A), modify(A, QpState.SQD)));
+                    ScenarioBuilder.connected(type).then(DRAIN).events().then(up(A), modify(A, QpState.SQD)));
             catalogue.add(
                     prefix + "/held-through-sqd-sqd",
                     "A modify within SQD starts no send",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(recv(B), bring(A, QpState.SQD), send(A), modify(A, QpState.SQD))
                             .settle()
                             .poll("a.send", "b.recv")
                             .then(up(A)));
         }
-        Supplier<Script> draining = () -> Script.connected(QpType.RC)
+        Supplier<ScenarioBuilder> draining = () -> ScenarioBuilder.connected(QpType.RC)
                 .then(send(A))
                 .settle()
                 .then(DRAIN)
@@ -103,7 +103,7 @@ final class DrainCases {
         catalogue.add(
                 "sqd/rc/long-message",
                 "A long message is finished or held whole",
-                Script.connected(QpType.RC)
+                ScenarioBuilder.connected(QpType.RC)
                         .then(send(A, WrOpcode.RDMA_WRITE).sized(Keys.LENGTH, 200_000), DRAIN)
                         .query(A)
                         .poll("a.send")
@@ -111,14 +111,14 @@ final class DrainCases {
         catalogue.add(
                 "sqd/rc/unsignaled",
                 "The drain ends after an unsignaled write, with no timer to ask for its answer",
-                Script.pair(QpType.RC)
+                ScenarioBuilder.pair(QpType.RC)
                         .then(up(A).with(QpField.TIMEOUT, 0), up(B), unsignaled(send(A, WrOpcode.RDMA_WRITE)), DRAIN)
                         .events()
                         .query(A));
         catalogue.add(
                 "sqd/uc/long-message",
                 "The drain ends with the last packet of a long message",
-                Script.connected(QpType.UC)
+                ScenarioBuilder.connected(QpType.UC)
                         .then(send(A, WrOpcode.RDMA_WRITE).sized(Keys.LENGTH, 600_000), DRAIN)
                         .poll("a.send")
                         .events()
@@ -126,7 +126,7 @@ final class DrainCases {
         catalogue.add(
                 "sqd/rc/psn-of-held-sends",
                 "What a query reports as sq_psn while sends are held",
-                Script.connected(QpType.RC)
+                ScenarioBuilder.connected(QpType.RC)
                         .transfer(A, B)
                         .then(DRAIN)
                         .events()
@@ -135,12 +135,12 @@ final class DrainCases {
         catalogue.add(
                 "sqd/rc/serves-reads",
                 "A drained QP answers reads and writes",
-                Script.connected(QpType.RC)
+                ScenarioBuilder.connected(QpType.RC)
                         .then(bring(A, QpState.SQD), send(B, WrOpcode.RDMA_READ), send(B, WrOpcode.RDMA_WRITE)));
         catalogue.add(
                 "sqd/rc/rnr-retry-changed",
                 "An rnr_retry that is set while drained takes effect",
-                Script.connected(QpType.RC)
+                ScenarioBuilder.connected(QpType.RC)
                         .then(
                                 bring(A, QpState.SQD),
                                 send(A),
@@ -149,7 +149,7 @@ final class DrainCases {
         catalogue.add(
                 "sqd/rc/timeout-changed",
                 "A timeout that is set while drained takes effect",
-                Script.pair(QpType.RC)
+                ScenarioBuilder.pair(QpType.RC)
                         .then(
                                 bring(A, QpState.SQD).with(QpField.TIMEOUT, 0),
                                 bring(B, QpState.INIT),
@@ -159,7 +159,7 @@ final class DrainCases {
         catalogue.add(
                 "sqd/ud/qkey-changed",
                 "A Q_Key that is set while drained takes effect",
-                Script.connected(QpType.UD)
+                ScenarioBuilder.connected(QpType.UD)
                         .then(
                                 bring(A, QpState.SQD),
                                 modify(A, QpState.SQD).with(QpField.QKEY, 7),

@@ -40,7 +40,7 @@ final class EventCases {
         for (QpType type : List.of(QpType.RC, QpType.UC, QpType.UD)) {
             notification(catalogue, type);
             Step small = Step.of(Verb.CREATE_CQ, "small").with(Keys.CQE, 4);
-            Supplier<Script> tight = () -> Script.of()
+            Supplier<ScenarioBuilder> tight = () -> ScenarioBuilder.of()
                     .then(
                             small,
                             qp(A, type).with(Keys.MAX_SEND_WR, 128),
@@ -77,7 +77,7 @@ final class EventCases {
         catalogue.add(
                 Catalogue.id("cq", type, "overrun-by-sends"),
                 "A QP whose sends overrun their CQ",
-                Script.of()
+                ScenarioBuilder.of()
                         .then(small, sender, qp(B, type))
                         .connect()
                         .then(send(A, type.isDatagram() ? WrOpcode.SEND : WrOpcode.RDMA_WRITE)
@@ -87,7 +87,7 @@ final class EventCases {
         catalogue.add(
                 Catalogue.id("cq", type, "overrun-by-receives"),
                 "A QP whose receives overrun their CQ",
-                Script.of()
+                ScenarioBuilder.of()
                         .then(
                                 small,
                                 Step.of(Verb.CREATE_CQ, "as-small").with(Keys.CQE, 1),
@@ -103,7 +103,7 @@ final class EventCases {
 
     private static void established(Catalogue catalogue, QpType type) {
         String prefix = Catalogue.id("event", type);
-        Supplier<Script> waiting = () -> Script.pair(type).then(up(A), bring(B, QpState.RTR));
+        Supplier<ScenarioBuilder> waiting = () -> ScenarioBuilder.pair(type).then(up(A), bring(B, QpState.RTR));
         catalogue.add(
                 prefix + "/comm-est-once",
                 "COMM_EST comes with the first message in RTR only",
@@ -128,8 +128,9 @@ final class EventCases {
         Function<String, Step> rearm = qp -> migrate(qp, MigState.REARM)
                 .with(Keys.MASK, AttrMask.of(Attr.STATE, Attr.ALT_PATH, Attr.PATH_MIG_STATE))
                 .with(Keys.FLOW_LABEL, 0x4321);
-        Supplier<Script> connected = () -> Script.connected(type).needing(Feature.PATH_MIGRATION);
-        Supplier<Script> armed = () -> connected
+        Supplier<ScenarioBuilder> connected =
+                () -> ScenarioBuilder.connected(type).needing(Feature.PATH_MIGRATION);
+        Supplier<ScenarioBuilder> armed = () -> connected
                 .get()
                 .then(rearm.apply(A), rearm.apply(B))
                 .transfer(A, B)
@@ -161,7 +162,7 @@ final class EventCases {
         catalogue.add(
                 prefix + "/rearm-in-sqd",
                 "REARM in SQD",
-                Script.pair(type)
+                ScenarioBuilder.pair(type)
                         .needing(Feature.PATH_MIGRATION)
                         .then(bring(A, QpState.SQD), rearm.apply(A).with(Keys.TO, QpState.SQD))
                         .query(A));
@@ -191,7 +192,7 @@ final class EventCases {
         catalogue.add(
                 prefix + "/next",
                 "One notification for each arming",
-                Script.connected(type)
+                ScenarioBuilder.connected(type)
                         .then(any)
                         .events()
                         .transfer(A, B)
@@ -203,11 +204,11 @@ final class EventCases {
         catalogue.add(
                 prefix + "/armed-twice",
                 "Arming twice gives one notification",
-                Script.connected(type).then(any, any).transfer(A, B).transfer(A, B));
+                ScenarioBuilder.connected(type).then(any, any).transfer(A, B).transfer(A, B));
         catalogue.add(
                 prefix + "/send",
                 "A signaled send notifies, and an unsignaled one does not",
-                Script.connected(type)
+                ScenarioBuilder.connected(type)
                         .then(Step.of(Verb.NOTIFY, "a.send"), times(2, recv(B)), unsignaled(send(A)))
                         .poll("b.recv")
                         .events()
@@ -215,29 +216,33 @@ final class EventCases {
         catalogue.add(
                 prefix + "/solicited",
                 "Only a solicited message notifies",
-                Script.connected(type).then(solicited).transfer(A, B).events().then(recv(B), soliciting));
+                ScenarioBuilder.connected(type)
+                        .then(solicited)
+                        .transfer(A, B)
+                        .events()
+                        .then(recv(B), soliciting));
         catalogue.add(
                 prefix + "/solicited-not-at-sender",
                 "A solicited send does not notify its sender",
-                Script.connected(type)
+                ScenarioBuilder.connected(type)
                         .then(Step.of(Verb.NOTIFY, "a.send").with(Keys.SOLICITED_ONLY, true), recv(B), soliciting));
         catalogue.add(
                 prefix + "/widened",
                 "Arming for any completion widens an arming for solicited ones",
-                Script.connected(type).then(solicited, any).transfer(A, B));
+                ScenarioBuilder.connected(type).then(solicited, any).transfer(A, B));
         catalogue.add(
                 prefix + "/flush",
                 "A flush notifies",
-                Script.connected(type).then(any, recv(B), modify(B, QpState.ERR)));
+                ScenarioBuilder.connected(type).then(any, recv(B), modify(B, QpState.ERR)));
         catalogue.add(
                 prefix + "/flush-is-solicited",
                 "A flush counts as solicited",
-                Script.connected(type).then(solicited, recv(B), modify(B, QpState.ERR)));
+                ScenarioBuilder.connected(type).then(solicited, recv(B), modify(B, QpState.ERR)));
         if (type != QpType.UD) {
             catalogue.add(
                     prefix + "/solicited-long-write",
                     "A solicited write with immediate data, of several packets, notifies",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(
                                     solicited,
                                     recv(B),

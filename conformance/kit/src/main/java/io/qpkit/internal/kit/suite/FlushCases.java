@@ -83,40 +83,40 @@ final class FlushCases {
                     catalogue.add(
                             Catalogue.id("flush", type, "err", "posted-after-modify-from-" + state),
                             "Posts in ERR after a modify from " + state,
-                            postLate(Script.pair(type).then(bring(A, state), modify(A, QpState.ERR)), A));
+                            postLate(ScenarioBuilder.pair(type).then(bring(A, state), modify(A, QpState.ERR)), A));
                 }
             }
             catalogue.add(
                     Catalogue.id("flush", type, "err", "entered-twice"),
                     "A second modify to ERR flushes nothing again",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(times(2, recv(A)), modify(A, QpState.ERR))
                             .poll("a.recv")
                             .then(modify(A, QpState.ERR)));
             catalogue.add(
                     Catalogue.id("flush", type, "rts", "after-traffic"),
                     "Only what is still outstanding is flushed",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(times(3, recv(B)), unsignaled(send(A)), send(A))
                             .poll("a.send", "b.recv")
                             .then(modify(A, QpState.ERR), modify(B, QpState.ERR)));
             catalogue.add(
                     Catalogue.id("flush", type, "rts", "both-queues-on-one-cq"),
                     "Sends and receives are flushed into one CQ",
-                    Script.of(qp(A, type).with(Keys.SEND_CQ, "cq").with(Keys.RECV_CQ, "cq"), peer(type))
+                    ScenarioBuilder.of(qp(A, type).with(Keys.SEND_CQ, "cq").with(Keys.RECV_CQ, "cq"), peer(type))
                             .connect()
                             .when(type != QpType.RC, bring(A, QpState.SQD))
                             .then(times(2, recv(A)), times(2, send(A)), modify(A, QpState.ERR)));
             catalogue.add(
                     Catalogue.id("flush", type, "rts", "peer-untouched"),
                     "A flush leaves the peer's queues alone",
-                    Script.connected(type).then(recv(A), recv(B), modify(A, QpState.ERR)));
+                    ScenarioBuilder.connected(type).then(recv(A), recv(B), modify(A, QpState.ERR)));
         }
     }
 
     /** Posts one at a time and polls in between, so that no later post can prompt a flush that was lost. */
-    static Script postLate(Script script, String qp) {
-        return script.then(send(qp))
+    static ScenarioBuilder postLate(ScenarioBuilder builder, String qp) {
+        return builder.then(send(qp))
                 .poll(qp + ".send")
                 .then(recv(qp))
                 .poll(qp + ".recv")
@@ -141,25 +141,26 @@ final class FlushCases {
 
     /** In RTS, an RC QP holds its sends for want of a receive; the others' sends race with the cause. */
     private static void add(Catalogue catalogue, QpType type, QpState state, Load load, Depth depth, Cause cause) {
-        Script script = Script.of(qp(A, type).with(Keys.MAX_SEND_WR, QUEUE).with(Keys.MAX_RECV_WR, QUEUE), peer(type))
+        ScenarioBuilder builder = ScenarioBuilder.of(
+                        qp(A, type).with(Keys.MAX_SEND_WR, QUEUE).with(Keys.MAX_RECV_WR, QUEUE), peer(type))
                 .then(up(B), bring(A, state));
         // Every send that races multiplies what the model must consider, so these fill only what was asked for.
         boolean racing = type != QpType.RC && state == QpState.RTS && load != Load.RECEIVE;
         List<Step> posts = posts(load, depth, racing ? Size.of(QUEUE - 2) : size(Size.Base.MAX_WR, -2));
-        Step faulty = send(A).with(Keys.LKEY, KeyChoice.BAD);
+        Step badLkey = send(A).with(Keys.LKEY, KeyChoice.BAD);
         switch (cause) {
             case MODIFY ->
-                script.then(posts).then(modify(A, QpState.ERR)).poll(load == Load.RECEIVE ? "a.recv" : "a.send");
+                builder.then(posts).then(modify(A, QpState.ERR)).poll(load == Load.RECEIVE ? "a.recv" : "a.send");
             case RESET ->
-                script.then(posts).resetBoth().poll("a.send", "a.recv").reuse();
-            case DESTROY -> script.then(posts).then(destroy(A));
+                builder.then(posts).resetBoth().poll("a.send", "a.recv").reuse();
+            case DESTROY -> builder.then(posts).then(destroy(A));
             case REMOTE_FAULT ->
-                script.then(posts).then(send(B, WrOpcode.RDMA_WRITE).with(Keys.RKEY, KeyChoice.BAD));
+                builder.then(posts).then(send(B, WrOpcode.RDMA_WRITE).with(Keys.RKEY, KeyChoice.BAD));
             case LOCAL_FAULT ->
-                script.then(
+                builder.then(
                                 load == Load.RECEIVE
-                                        ? Seq.append(posts, faulty)
-                                        : List.of(chain(Seq.concat(List.of(faulty), posts))))
+                                        ? Seq.append(posts, badLkey)
+                                        : List.of(chain(Seq.concat(List.of(badLkey), posts))))
                         .when(state == QpState.SQD, modify(A, QpState.RTS))
                         .poll("a.send", "a.recv")
                         .query(A)
@@ -173,7 +174,7 @@ final class FlushCases {
                                 ? "one " + what
                                 : (depth == Depth.THREE ? "three " : "a queue full of ") + what + "s")
                         + " meets " + cause.words,
-                script);
+                builder);
     }
 
     private static List<Step> posts(Load load, Depth depth, Size rest) {

@@ -37,7 +37,7 @@ final class LifetimeCases {
                 catalogue.add(
                         prefix + "/" + used.substring(2) + "-in-use",
                         "Destroying " + used + " while a QP uses it leaves the QP working",
-                        Script.connected(type)
+                        ScenarioBuilder.connected(type)
                                 .then(destroy(used))
                                 .transfer(A, B)
                                 .transfer(B, A));
@@ -45,13 +45,13 @@ final class LifetimeCases {
             catalogue.add(
                     prefix + "/in-order",
                     "A QP's CQs and PD can go once it has gone",
-                    Script.of(qp(A, type))
+                    ScenarioBuilder.of(qp(A, type))
                             .then(up(A), destroy(A), destroy("a.send"), destroy("a.recv"), destroy("a.pd")));
             for (QpState state : catalogue.graph().reachableStates(type)) {
                 catalogue.add(
                         Catalogue.id(prefix, "destroy-in-" + state),
                         "A QP is destroyed in " + state,
-                        Script.of(qp(A, type)).then(bring(A, state), destroy(A)));
+                        ScenarioBuilder.of(qp(A, type)).then(bring(A, state), destroy(A)));
             }
             for (Step end : List.of(modify(A, QpState.RESET), destroy(A))) {
                 unpolled(catalogue, type, prefix, end);
@@ -60,18 +60,18 @@ final class LifetimeCases {
         catalogue.add(
                 "lifetime/ud/attached",
                 "An attached QP is not destroyed, and goes on receiving",
-                Script.connected(QpType.UD)
+                ScenarioBuilder.connected(QpType.UD)
                         .then(Step.of(Verb.ATTACH, B), destroy(B), recv(B), send(A).with(Keys.GROUP, 1))
                         .poll("b.recv")
                         .then(Step.of(Verb.DETACH, B), destroy(B)));
         catalogue.add(
                 "lifetime/ud/another-attached",
                 "A QP is destroyed while another is attached",
-                Script.connected(QpType.UD).then(Step.of(Verb.ATTACH, B), destroy(A)));
+                ScenarioBuilder.connected(QpType.UD).then(Step.of(Verb.ATTACH, B), destroy(A)));
         catalogue.add(
                 "lifetime/rc/no-retry-after-destroy",
                 "A send that waited for a receive goes with its QP",
-                Script.connected(QpType.RC)
+                ScenarioBuilder.connected(QpType.RC)
                         .then(send(A))
                         .settle()
                         .then(destroy(A))
@@ -81,7 +81,9 @@ final class LifetimeCases {
         catalogue.add(
                 "lifetime/srq/in-use",
                 "An SRQ is destroyed only after its QP",
-                Script.of(qp(A, QpType.RC), qp(B, QpType.RC).with(Keys.SRQ, SRQ).with(Keys.PD, "srq.pd"))
+                ScenarioBuilder.of(
+                                qp(A, QpType.RC),
+                                qp(B, QpType.RC).with(Keys.SRQ, SRQ).with(Keys.PD, "srq.pd"))
                         .connect()
                         .then(destroy(SRQ), times(2, srqRecv()), send(A))
                         .poll("a.send", "b.recv")
@@ -89,17 +91,18 @@ final class LifetimeCases {
         catalogue.add(
                 "lifetime/pd/used-by-srq",
                 "A PD is destroyed only after its SRQ",
-                Script.of().then(Step.of(Verb.CREATE_SRQ, SRQ), destroy("srq.pd"), destroy(SRQ), destroy("srq.pd")));
+                ScenarioBuilder.of()
+                        .then(Step.of(Verb.CREATE_SRQ, SRQ), destroy("srq.pd"), destroy(SRQ), destroy("srq.pd")));
         catalogue.add(
                 "lifetime/pd/used-by-region",
                 "A PD is destroyed only after its region",
-                Script.of().then(region("r", "own"), destroy("own.pd"), destroy("r"), destroy("own.pd")));
+                ScenarioBuilder.of().then(region("r", "own"), destroy("own.pd"), destroy("r"), destroy("own.pd")));
     }
 
     private static void reading(Catalogue catalogue) {
         int length = 600_000;
         Step read = send(A, WrOpcode.RDMA_READ).with(Keys.REMOTE_MR, "r").sized(Keys.LENGTH, length);
-        Supplier<Script> reading = () -> Script.pair(QpType.RC)
+        Supplier<ScenarioBuilder> reading = () -> ScenarioBuilder.pair(QpType.RC)
                 .then(impatient(up(A)), up(B), region("r", B).sized(Keys.LENGTH, length));
         catalogue.add(
                 "lifetime/rc/deregistered-under-read",
@@ -120,7 +123,7 @@ final class LifetimeCases {
         catalogue.add(
                 prefix + "/unpolled-at-" + how,
                 "Completions that are in the CQ at a " + how,
-                Script.connected(type)
+                ScenarioBuilder.connected(type)
                         .then(times(2, recv(B)), times(2, send(A)))
                         .poll("b.recv")
                         .settle()
@@ -128,7 +131,7 @@ final class LifetimeCases {
         catalogue.add(
                 prefix + "/unpolled-receives-at-" + how,
                 "Receives that have completed and are still in the CQ at a " + how,
-                Script.connected(type)
+                ScenarioBuilder.connected(type)
                         .then(times(2, recv(A)), times(2, send(B)))
                         .poll("b.send")
                         .settle()
@@ -136,7 +139,7 @@ final class LifetimeCases {
         catalogue.add(
                 prefix + "/others-keep-theirs-at-" + how,
                 "A " + how + " leaves another QP's completions in the CQ",
-                Script.of(
+                ScenarioBuilder.of(
                                 qp(A, type).with(Keys.SEND_CQ, "cq").with(Keys.RECV_CQ, "cq"),
                                 qp(B, type).with(Keys.SEND_CQ, "cq").with(Keys.RECV_CQ, "cq"))
                         .connect()
@@ -150,11 +153,11 @@ final class LifetimeCases {
             catalogue.add(
                     prefix + "/writing-at-" + how,
                     "A " + how + " in the middle of long writes",
-                    Script.connected(type).then(times(2, write), end));
+                    ScenarioBuilder.connected(type).then(times(2, write), end));
             catalogue.add(
                     prefix + "/written-to-at-" + how,
                     "A " + how + " while the peer writes",
-                    Script.pair(type)
+                    ScenarioBuilder.pair(type)
                             .then(
                                     up(A),
                                     impatient(up(B)),

@@ -34,23 +34,23 @@ final class OperationCases {
         }
     }
 
-    private static Script attempt(QpType type, QpState state, Operation operation) {
-        Script script = Script.pair(type);
+    private static ScenarioBuilder attempt(QpType type, QpState state, Operation operation) {
+        ScenarioBuilder builder = ScenarioBuilder.pair(type);
         Step enter = bring(A, state);
         return switch (operation) {
-            case POST_SEND -> script.then(up(B), recv(B), enter, send(A));
-            case POST_RECV -> script.then(enter, recv(A));
-            case PROCESS_RECV -> script.then(enter, recv(A), impatient(up(B)), send(B));
+            case POST_SEND -> builder.then(up(B), recv(B), enter, send(A));
+            case POST_RECV -> builder.then(enter, recv(A));
+            case PROCESS_RECV -> builder.then(enter, recv(A), impatient(up(B)), send(B));
             case START_SEND ->
-                script.then(up(B), recv(B), enter, send(A))
+                builder.then(up(B), recv(B), enter, send(A))
                         .settle()
                         .poll("a.send", "b.recv")
                         .then(up(A));
             // An RC send has started, and cannot finish, while its peer has no receive.
             case FINISH_SEND ->
-                script.connect().then(send(A)).settle().then(enter).settle().then(recv(B));
-            case FLUSH_SEND -> script.then(up(B), times(3, recv(B)), enter, send(A), unsignaled(send(A)), send(A));
-            case FLUSH_RECV -> script.then(bring(A, QpState.INIT), times(3, recv(A)), enter);
+                builder.connect().then(send(A)).settle().then(enter).settle().then(recv(B));
+            case FLUSH_SEND -> builder.then(up(B), times(3, recv(B)), enter, send(A), unsignaled(send(A)), send(A));
+            case FLUSH_RECV -> builder.then(bring(A, QpState.INIT), times(3, recv(A)), enter);
         };
     }
 }

@@ -49,11 +49,12 @@ final class PacketCases {
         catalogue.add(
                 "drop/uc/middle-overflows",
                 "The last packet of a message that is too long does not complete the receive",
-                Script.connected(QpType.UC).then(recv(B).sized(Keys.LENGTH, 1500), send(A).sized(Keys.LENGTH, 2100)));
+                ScenarioBuilder.connected(QpType.UC)
+                        .then(recv(B).sized(Keys.LENGTH, 1500), send(A).sized(Keys.LENGTH, 2100)));
         catalogue.add(
                 "drop/uc/cut-off",
                 "A message that a bad lkey cuts off does not spoil the next",
-                Script.connected(QpType.UC)
+                ScenarioBuilder.connected(QpType.UC)
                         .then(
                                 recv(B).sized(Keys.LENGTH, 4000),
                                 send(A).sized(Keys.LENGTH, 4000)
@@ -66,7 +67,7 @@ final class PacketCases {
         catalogue.add(
                 "drop/uc/cut-off-by-reset",
                 "A message that a reset cuts off does not spoil the next",
-                Script.connected(QpType.UC)
+                ScenarioBuilder.connected(QpType.UC)
                         .then(recv(B), send(A, WrOpcode.RDMA_WRITE).sized(Keys.LENGTH, 600_000))
                         .then(modify(A, QpState.RESET))
                         .settle()
@@ -88,15 +89,15 @@ final class PacketCases {
                 underLoad(up(A).with(QpField.RETRY_CNT, 0), chain(read, send(A, WrOpcode.RDMA_READ))));
     }
 
-    private static Script underLoad(Step connect, Step post) {
+    private static ScenarioBuilder underLoad(Step connect, Step post) {
         Function<String, Step> load = from -> send(from, WrOpcode.RDMA_WRITE).sized(Keys.LENGTH, 140_000);
-        return Script.of(qp(A, QpType.RC), qp(B, QpType.RC), qp("c", QpType.RC), qp("d", QpType.RC))
+        return ScenarioBuilder.of(qp(A, QpType.RC), qp(B, QpType.RC), qp("c", QpType.RC), qp("d", QpType.RC))
                 .then(connect, up(B), up("c"), up("d"), recv(B))
                 .then(post, load.apply("c"), load.apply("d"));
     }
 
-    private static Script atMtus(QpType type, Mtu sender, Mtu receiver) {
-        return Script.pair(type)
+    private static ScenarioBuilder atMtus(QpType type, Mtu sender, Mtu receiver) {
+        return ScenarioBuilder.pair(type)
                 .then(
                         up(A).with(QpField.PATH_MTU, sender.code()),
                         up(B).with(QpField.PATH_MTU, receiver.code()),

@@ -39,22 +39,22 @@ final class PostCases {
             catalogue.add(
                     prefix + "/send-too-many-sges",
                     "A gather list that is too long",
-                    Script.connected(type).then(badSend).transfer(A, B));
+                    ScenarioBuilder.connected(type).then(badSend).transfer(A, B));
             catalogue.add(
                     prefix + "/recv-too-many-sges",
                     "A scatter list that is too long",
-                    Script.connected(type).then(badRecv).transfer(A, B));
+                    ScenarioBuilder.connected(type).then(badRecv).transfer(A, B));
             catalogue.add(
                     prefix + "/most-sges",
                     "Lists as long as the queues were given",
-                    Script.connected(type)
+                    ScenarioBuilder.connected(type)
                             .then(
                                     recv(B).with(Keys.SGES, size(Size.Base.MAX_SGE, 0)),
                                     send(A).with(Keys.SGES, size(Size.Base.MAX_SGE, 0))));
             catalogue.add(
                     prefix + "/inline-too-long",
                     "An inline send over max_inline_data",
-                    Script.of(qp(A, type).with(Keys.MAX_INLINE_DATA, 16), peer(type))
+                    ScenarioBuilder.of(qp(A, type).with(Keys.MAX_INLINE_DATA, 16), peer(type))
                             .connect()
                             .then(
                                     recv(B).sized(Keys.LENGTH, 4096),
@@ -64,16 +64,17 @@ final class PostCases {
                 catalogue.add(
                         prefix + "/send-chain-bad-" + bad,
                         "Request " + bad + " of three sends is refused",
-                        Script.connected(type).then(times(3, recv(B)), three(send(A), badSend, bad)));
+                        ScenarioBuilder.connected(type).then(times(3, recv(B)), three(send(A), badSend, bad)));
                 catalogue.add(
                         prefix + "/recv-chain-bad-" + bad,
                         "Request " + bad + " of three receives is refused",
-                        Script.connected(type).then(three(recv(B), badRecv, bad), modify(B, QpState.ERR)));
+                        ScenarioBuilder.connected(type).then(three(recv(B), badRecv, bad), modify(B, QpState.ERR)));
             }
             catalogue.add(
                     prefix + "/chains",
                     "Chains of sends and of receives",
-                    Script.connected(type).then(chain(recv(B), recv(B), recv(B)), chain(send(A), send(A), send(A))));
+                    ScenarioBuilder.connected(type)
+                            .then(chain(recv(B), recv(B), recv(B)), chain(send(A), send(A), send(A))));
             fullQueues(catalogue, prefix, type);
             tooEarly(catalogue, prefix, type);
         }
@@ -84,25 +85,25 @@ final class PostCases {
             catalogue.add(
                     Catalogue.id(prefix, "too-early-in-" + state),
                     "A send that was refused in " + state + " does not run with a later one",
-                    Script.pair(type)
+                    ScenarioBuilder.pair(type)
                             .then(up(B), times(2, recv(B)), bring(A, state), send(A), up(A), send(A))
                             .poll("a.send"));
         }
         catalogue.add(
                 prefix + "/received-in-reset",
                 "A receive that was posted in RESET does not outlive another reset",
-                Script.pair(type)
+                ScenarioBuilder.pair(type)
                         .then(recv(A), modify(A, QpState.RESET))
                         .connect()
                         .transfer(B, A));
     }
 
     private static void fullQueues(Catalogue catalogue, String prefix, QpType type) {
-        Supplier<Script> small = () -> Script.of(
+        Supplier<ScenarioBuilder> small = () -> ScenarioBuilder.of(
                         qp(A, type).with(Keys.MAX_SEND_WR, 3), peer(type).with(Keys.MAX_RECV_WR, 3))
                 .connect();
         // RC holds its sends back for want of a receive; the others need SQD.
-        Supplier<Script> held = () -> small.get().when(type != QpType.RC, bring(A, QpState.SQD));
+        Supplier<ScenarioBuilder> held = () -> small.get().when(type != QpType.RC, bring(A, QpState.SQD));
         catalogue.add(
                 prefix + "/send-queue-full",
                 "One send more than the queue holds",
@@ -125,7 +126,7 @@ final class PostCases {
         catalogue.add(
                 prefix + "/recv-queue-of-4-full",
                 "One receive more than a queue holds whose size was asked for as a power of two",
-                Script.of(qp(A, type).with(Keys.MAX_RECV_WR, 4))
+                ScenarioBuilder.of(qp(A, type).with(Keys.MAX_RECV_WR, 4))
                         .then(
                                 bring(A, QpState.INIT),
                                 recv(A).with(Keys.COUNT, QUEUE),
@@ -139,7 +140,7 @@ final class PostCases {
                                 recv(B).with(Keys.COUNT, size(Size.Base.MAX_WR, -1)),
                                 chain(recv(B), recv(B), recv(B)),
                                 modify(B, QpState.ERR)));
-        Script wrapping = small.get();
+        ScenarioBuilder wrapping = small.get();
         for (int round = 0; round < 10; round++) {
             wrapping.then(times(2, recv(B)), chain(unsignaled(send(A)), send(A)))
                     .poll("a.send", "b.recv");
@@ -148,7 +149,7 @@ final class PostCases {
         catalogue.add(
                 prefix + "/deeper-after-use",
                 "A send queue that has held two requests then holds seven",
-                Script.connected(type)
+                ScenarioBuilder.connected(type)
                         .then(times(2, recv(B)), chain(send(A), send(A)))
                         .poll("a.send", "b.recv")
                         .when(type != QpType.RC, bring(A, QpState.SQD))

@@ -53,11 +53,11 @@ final class RaceCases {
                         times(6, Step.of(Verb.POLL, "a.recv")),
                         ending);
             }
-            Script script = Script.of(qp(A, type).with(Keys.RECV_CQ, "cq"), peer(type))
+            ScenarioBuilder builder = ScenarioBuilder.of(qp(A, type).with(Keys.RECV_CQ, "cq"), peer(type))
                     .then(bring(A, QpState.INIT), modify(A, QpState.ERR));
             for (int round = 0; round < ROUNDS; round++) {
                 String other = "c" + round;
-                script.then(
+                builder.then(
                                 qp(other, type).with(Keys.RECV_CQ, "cq"),
                                 bring(other, QpState.INIT),
                                 modify(other, QpState.ERR),
@@ -71,21 +71,21 @@ final class RaceCases {
             catalogue.add(
                     Catalogue.id("race", type, "poll-and-post-against-destroy"),
                     "A CQ is polled and fed while another QP on it is destroyed",
-                    script);
+                    builder);
         }
     }
 
     private static void add(
             Catalogue catalogue, QpType type, String name, String title, List<Step> before, Step lane, Step ending) {
-        Script script = Script.pair(type);
+        ScenarioBuilder builder = ScenarioBuilder.pair(type);
         for (int round = 0; round < ROUNDS; round++) {
-            script.connect()
+            builder.connect()
                     .then(before)
                     .then(race(lane, ending))
                     .poll("a.send", "a.recv")
                     .resetBoth();
         }
-        catalogue.add(Catalogue.id("race", type, name), title, script.reuse());
+        catalogue.add(Catalogue.id("race", type, name), title, builder.reuse());
     }
 
     private static Step race(Step... lanes) {

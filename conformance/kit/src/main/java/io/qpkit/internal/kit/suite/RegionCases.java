@@ -126,11 +126,11 @@ final class RegionCases {
         }
     }
 
-    private static Script allocated() {
-        return Script.connected(QpType.RC).then(region("r", B).with(Keys.FAST, true));
+    private static ScenarioBuilder allocated() {
+        return ScenarioBuilder.connected(QpType.RC).then(region("r", B).with(Keys.FAST, true));
     }
 
-    private static Script registered() {
+    private static ScenarioBuilder registered() {
         return allocated().then(REGISTER).poll("b.send");
     }
 }

@@ -95,14 +95,14 @@ final class ReliabilityCases {
                     opcode + " that nobody answers",
                     silentPeer(impatient(up(A))).then(send(A, opcode)));
         }
-        for (WrOpcode opcode : Seq.concat(DataCases.opcodes(QpType.RC), Provocation.ATOMICS)) {
-            Step request = Provocation.ATOMICS.contains(opcode)
+        for (WrOpcode opcode : Seq.concat(DataCases.opcodes(QpType.RC), FailingRequest.ATOMICS)) {
+            Step request = FailingRequest.ATOMICS.contains(opcode)
                     ? send(A, opcode)
                     : send(A, opcode).sized(Keys.LENGTH, 3000);
             catalogue.add(
                     Catalogue.id("retry/rc/none-needed", opcode),
                     opcode + " completes with no timer to make up for a packet that was never sent",
-                    Script.pair(QpType.RC)
+                    ScenarioBuilder.pair(QpType.RC)
                             .then(
                                     up(A).with(QpField.TIMEOUT, 0),
                                     up(B),
@@ -114,11 +114,11 @@ final class ReliabilityCases {
         catalogue.add(
                 "retry/rc/peer-destroyed",
                 "A send to a QP that is gone",
-                Script.pair(QpType.RC).then(impatient(up(A)), up(B), destroy(B), send(A)));
+                ScenarioBuilder.pair(QpType.RC).then(impatient(up(A)), up(B), destroy(B), send(A)));
         catalogue.add(
                 "retry/rc/peer-comes-late",
                 "A retry reaches a peer that was still in INIT",
-                Script.pair(QpType.RC)
+                ScenarioBuilder.pair(QpType.RC)
                         .then(up(A), bring(B, QpState.INIT), times(2, recv(B)), times(2, send(A)))
                         .settle()
                         .then(up(B)));
@@ -129,7 +129,7 @@ final class ReliabilityCases {
             catalogue.add(
                     "rnr/rc/count-" + count,
                     "rnr_retry " + count + " runs out, and the responder carries on",
-                    Script.pair(QpType.RC)
+                    ScenarioBuilder.pair(QpType.RC)
                             .then(
                                     up(A).with(QpField.RNR_RETRY, count),
                                     up(B).with(QpField.MIN_RNR_TIMER, 20),
@@ -138,7 +138,7 @@ final class ReliabilityCases {
         catalogue.add(
                 "retry/rc/count-0-is-no-retry",
                 "With retry_cnt 0, a responder that comes up within the timeout is too late",
-                Script.pair(QpType.RC)
+                ScenarioBuilder.pair(QpType.RC)
                         .then(
                                 up(A).with(QpField.RETRY_CNT, 0).with(QpField.TIMEOUT, 17),
                                 bring(B, QpState.INIT),
@@ -150,7 +150,7 @@ final class ReliabilityCases {
         catalogue.add(
                 "rnr/rc/count-0-is-no-retry",
                 "With rnr_retry 0, a receive that comes within the RNR period is too late",
-                Script.pair(QpType.RC)
+                ScenarioBuilder.pair(QpType.RC)
                         .then(
                                 up(A).with(QpField.RNR_RETRY, 0),
                                 bring(B, QpState.RTR).with(QpField.MIN_RNR_TIMER, 0),
@@ -160,7 +160,7 @@ final class ReliabilityCases {
         catalogue.add(
                 "rnr/rc/timer-changed",
                 "A min_rnr_timer that is set in RTS takes effect",
-                Script.pair(QpType.RC)
+                ScenarioBuilder.pair(QpType.RC)
                         .then(
                                 up(A).with(QpField.RNR_RETRY, 2),
                                 up(B),
@@ -171,7 +171,7 @@ final class ReliabilityCases {
                 catalogue.add(
                         Catalogue.id("rnr/rc/waits", opcode + "-" + length),
                         opcode + " of " + length + " bytes waits for a receive through many RNR periods",
-                        Script.connected(QpType.RC)
+                        ScenarioBuilder.connected(QpType.RC)
                                 .then(
                                         send(A, opcode).sized(Keys.LENGTH, length),
                                         send(A, WrOpcode.RDMA_WRITE),
@@ -183,21 +183,21 @@ final class ReliabilityCases {
         catalogue.add(
                 "rnr/rc/uses-no-retry",
                 "RNR retries do not use up retry_cnt",
-                Script.pair(QpType.RC)
+                ScenarioBuilder.pair(QpType.RC)
                         .then(up(A).with(QpField.RETRY_CNT, 0), up(B), send(A), pause(100))
                         .poll("a.send")
                         .then(recv(B)));
         catalogue.add(
                 "rnr/rc/own-timer",
                 "An RNR retry comes even with timeout 0",
-                Script.pair(QpType.RC)
+                ScenarioBuilder.pair(QpType.RC)
                         .then(up(A).with(QpField.TIMEOUT, 0), up(B), send(A))
                         .settle()
                         .then(recv(B)));
         catalogue.add(
                 "rnr/rc/one-at-a-time",
                 "Each receive lets one more send through",
-                Script.connected(QpType.RC)
+                ScenarioBuilder.connected(QpType.RC)
                         .then(times(3, send(A)), recv(B))
                         .poll("a.send", "b.recv")
                         .then(recv(B))
@@ -205,11 +205,11 @@ final class ReliabilityCases {
                         .then(recv(B)));
     }
 
-    private static Script silentPeer(Step connect) {
-        return Script.pair(QpType.RC).then(connect, bring(B, QpState.INIT));
+    private static ScenarioBuilder silentPeer(Step connect) {
+        return ScenarioBuilder.pair(QpType.RC).then(connect, bring(B, QpState.INIT));
     }
 
-    private static Script atPsn(QpType type, int sent, int expected) {
-        return Script.pair(type).then(up(A).with(QpField.SQ_PSN, sent), up(B).with(QpField.RQ_PSN, expected));
+    private static ScenarioBuilder atPsn(QpType type, int sent, int expected) {
+        return ScenarioBuilder.pair(type).then(up(A).with(QpField.SQ_PSN, sent), up(B).with(QpField.RQ_PSN, expected));
     }
 }

@@ -105,8 +105,8 @@ final class RepeatCases {
         }
     }
 
-    private static Script expecting(int psn) {
-        return Script.pair(QpType.RC)
+    private static ScenarioBuilder expecting(int psn) {
+        return ScenarioBuilder.pair(QpType.RC)
                 .then(
                         SENDER,
                         up(B).with(QpField.RQ_PSN, psn),
@@ -115,7 +115,7 @@ final class RepeatCases {
     }
 
     /** The requester alone is reset in between, and takes up its first PSN again. */
-    private static Script twice(Step post) {
+    private static ScenarioBuilder twice(Step post) {
         return expecting(FIRST_PSN)
                 .then(post)
                 .poll("a.send")
@@ -127,8 +127,9 @@ final class RepeatCases {
     }
 
     /** {@code b} answers to {@code c}, which stays in RESET. */
-    private static Script unheard(Step connect) {
-        return Script.of(qp(A, QpType.RC).with(Keys.PEER, B), qp(B, QpType.RC).with(Keys.PEER, "c"), qp("c", QpType.RC))
+    private static ScenarioBuilder unheard(Step connect) {
+        return ScenarioBuilder.of(
+                        qp(A, QpType.RC).with(Keys.PEER, B), qp(B, QpType.RC).with(Keys.PEER, "c"), qp("c", QpType.RC))
                 .then(connect.with(QpField.SQ_PSN, FIRST_PSN), up(B).with(QpField.RQ_PSN, FIRST_PSN));
     }
 }

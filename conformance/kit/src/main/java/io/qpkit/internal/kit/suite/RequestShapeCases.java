@@ -34,8 +34,8 @@ final class RequestShapeCases {
 
     static void addTo(Catalogue catalogue) {
         for (QpType type : List.of(QpType.RC, QpType.UC, QpType.UD)) {
-            Supplier<Script> connected =
-                    () -> Script.of(qp(A, type).with(Keys.MAX_INLINE_DATA, INLINE_BYTES), peer(type))
+            Supplier<ScenarioBuilder> connected =
+                    () -> ScenarioBuilder.of(qp(A, type).with(Keys.MAX_INLINE_DATA, INLINE_BYTES), peer(type))
                             .connect();
             // RC holds its sends back for want of a receive; the others need SQD.
             Step hold = type == QpType.RC ? send(A) : bring(A, QpState.SQD);
@@ -97,7 +97,7 @@ final class RequestShapeCases {
         catalogue.add(
                 Catalogue.id("flush", type, "history", "deep"),
                 "A flush of more requests than one byte counts",
-                Script.of()
+                ScenarioBuilder.of()
                         .then(
                                 Step.of(Verb.CREATE_CQ, "cq").with(Keys.CQE, 1024),
                                 qp(A, type)
@@ -112,7 +112,8 @@ final class RequestShapeCases {
                                 bring(A, QpState.SQD),
                                 times(260, send(A).sized(Keys.LENGTH, 0)),
                                 modify(A, QpState.ERR)));
-        Script wrapped = Script.of(qp(A, type).with(Keys.MAX_SEND_WR, 4).with(Keys.MAX_RECV_WR, 4), peer(type))
+        ScenarioBuilder wrapped = ScenarioBuilder.of(
+                        qp(A, type).with(Keys.MAX_SEND_WR, 4).with(Keys.MAX_RECV_WR, 4), peer(type))
                 .connect();
         for (int round = 0; round < 7; round++) {
             wrapped.transfer(A, B).transfer(B, A);
@@ -121,7 +122,7 @@ final class RequestShapeCases {
                 Catalogue.id("flush", type, "history", "wrapped"),
                 "A flush of requests that lie across the end of their ring",
                 wrapped.then(times(3, recv(A)), hold, times(3, send(A)), modify(A, QpState.ERR)));
-        Script lives = Script.connected(type);
+        ScenarioBuilder lives = ScenarioBuilder.connected(type);
         for (int life = 0; life < 3; life++) {
             lives.transfer(A, B)
                     .then(times(2, recv(A)), hold, unsignaled(send(A)), modify(A, QpState.ERR))
@@ -139,7 +140,7 @@ final class RequestShapeCases {
         Map<String, Step> shapes = new LinkedHashMap<>();
         DataCases.opcodes(type).stream().skip(1).forEach(opcode -> shapes.put(opcode.name(), send(A, opcode)));
         if (type == QpType.RC) {
-            Provocation.ATOMICS.forEach(opcode -> shapes.put(opcode.name(), send(A, opcode)));
+            FailingRequest.ATOMICS.forEach(opcode -> shapes.put(opcode.name(), send(A, opcode)));
             shapes.put("fenced", send(A).with(Keys.FENCE, true));
         }
         shapes.put("inline", send(A).with(Keys.INLINE, true).with(Keys.LENGTH, size(Size.Base.MAX_INLINE_DATA, 0)));

@@ -69,7 +69,7 @@ final class SrqCases {
                                 send(A, WrOpcode.RDMA_WRITE_WITH_IMM)));
         catalogue.add(
                 "srq/rc/recv-too-short",
-                "A fault takes one receive and leaves the rest to the other QP",
+                "An error takes one receive and leaves the rest to the other QP",
                 two(QpType.RC)
                         .then(srqRecv().sized(Keys.LENGTH, 1), times(2, srqRecv()), send(A))
                         .poll("a.send", "b.recv")
@@ -118,7 +118,7 @@ final class SrqCases {
                         .then(send(C)));
         catalogue.add(
                 "srq/rc/local-fault",
-                "A send fault takes no receive",
+                "A send error takes no receive",
                 two(QpType.RC)
                         .then(times(2, srqRecv()), send(B).with(Keys.LKEY, KeyChoice.BAD))
                         .poll("b.send")
@@ -146,7 +146,7 @@ final class SrqCases {
         catalogue.add(
                 prefix + "/pd-of-srq",
                 "A receive's keys belong to the SRQ's PD",
-                Script.of(qp(A, type), qp(B, type).with(Keys.SRQ, SRQ))
+                ScenarioBuilder.of(qp(A, type), qp(B, type).with(Keys.SRQ, SRQ))
                         .connect()
                         .then(srqRecv(), send(A)));
         for (Step end : List.of(modify(B, QpState.ERR), modify(B, QpState.RESET), destroy(B))) {
@@ -166,7 +166,7 @@ final class SrqCases {
             catalogue.add(
                     Catalogue.id(prefix, "last-wqe-from-" + state),
                     "QP_LAST_WQE_REACHED on entering ERR from " + state,
-                    Script.of(qp(A, type), shared(B, type))
+                    ScenarioBuilder.of(qp(A, type), shared(B, type))
                             .then(bring(B, state), srqRecv(), modify(B, QpState.ERR))
                             .events());
         }
@@ -190,16 +190,16 @@ final class SrqCases {
     }
 
     private static void limit(Catalogue catalogue, QpType type) {
-        Script script = one(type)
+        ScenarioBuilder builder = one(type)
                 .then(times(4, srqRecv()), CHANGE.sized(Keys.SRQ_LIMIT, 3))
                 .query(SRQ);
         for (int message = 0; message < 3; message++) {
-            script.then(send(A)).poll("a.send", "b.recv").events().query(SRQ);
+            builder.then(send(A)).poll("a.send", "b.recv").events().query(SRQ);
         }
         catalogue.add(
                 Catalogue.id("srq", type, "limit-once"),
                 "The limit event comes when the SRQ falls below it, and once",
-                script);
+                builder);
         catalogue.add(
                 Catalogue.id("srq", type, "limit-rearmed"),
                 "A limit that is set again fires again",
@@ -264,7 +264,7 @@ final class SrqCases {
     }
 
     private static void resizing(Catalogue catalogue) {
-        Supplier<Script> wrapped = () -> one(QpType.RC)
+        Supplier<ScenarioBuilder> wrapped = () -> one(QpType.RC)
                 .then(times(14, srqRecv()), times(12, send(A)))
                 .poll("a.send", "b.recv")
                 .then(times(6, srqRecv()));
@@ -305,12 +305,12 @@ final class SrqCases {
         return qp(name, type).with(Keys.SRQ, SRQ).with(Keys.PD, SRQ + ".pd");
     }
 
-    private static Script one(QpType type) {
-        return Script.of(qp(A, type), shared(B, type)).connect();
+    private static ScenarioBuilder one(QpType type) {
+        return ScenarioBuilder.of(qp(A, type), shared(B, type)).connect();
     }
 
-    private static Script two(QpType type) {
-        return Script.of(qp(A, type), shared(B, type), qp(C, type), shared(D, type))
+    private static ScenarioBuilder two(QpType type) {
+        return ScenarioBuilder.of(qp(A, type), shared(B, type), qp(C, type), shared(D, type))
                 .connect()
                 .then(up(C), up(D));
     }

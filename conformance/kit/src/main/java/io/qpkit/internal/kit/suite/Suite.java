@@ -19,7 +19,7 @@ public final class Suite {
         DatagramCases.addTo(catalogue);
         FlushCases.addTo(catalogue);
         RequestShapeCases.addTo(catalogue);
-        FaultCases.addTo(catalogue);
+        ErrorCases.addTo(catalogue);
         ReliabilityCases.addTo(catalogue);
         RepeatCases.addTo(catalogue);
         PacketCases.addTo(catalogue);

@@ -118,12 +118,12 @@ final class TransitionCases {
         boolean resets = dataPath
                 && cell.to() == QpState.RESET
                 && catalogue.rules().transitions().isOk(cell.type(), cell.from(), cell.to(), mask.bits());
-        Script script = (resets ? Script.pair(cell.type()) : Script.of(qp(A, cell.type())))
+        ScenarioBuilder builder = (resets ? ScenarioBuilder.pair(cell.type()) : ScenarioBuilder.of(qp(A, cell.type())))
                 .then(bring(A, cell.from()), modify)
                 .query(A);
         catalogue.add(
                 Catalogue.id("transition", cell.type(), cell.from() + "-" + cell.to(), variant),
                 cell.type() + " " + cell.from() + " -> " + cell.to() + " with " + with,
-                resets ? script.reuse() : script);
+                resets ? builder.reuse() : builder);
     }
 }

@@ -1,4 +1,4 @@
-/** Generates the conformance suite from the rules. A case only provokes: the model, and never the case, says what must come of it. */
+/** Generates the conformance suite from the rules. A case only makes the calls: the model, and never the case, says what must come of it. */
 @NullMarked
 package io.qpkit.internal.kit.suite;
 

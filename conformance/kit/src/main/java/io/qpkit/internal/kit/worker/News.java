@@ -2,7 +2,7 @@ package io.qpkit.internal.kit.worker;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import io.qpkit.internal.kit.fuzz.Attempt;
+import io.qpkit.internal.kit.fuzz.Execution;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.TraceLine;
 import io.qpkit.verbs.DeviceInfo;
@@ -29,7 +29,7 @@ sealed interface News {
     /** If {@code stuck}, a call has not returned, and the worker is of no more use. */
     record Finished(CaseResult result, boolean stuck) implements News {}
 
-    record Attempted(Attempt attempt, boolean stuck) implements News {}
+    record Attempted(Execution attempt, boolean stuck) implements News {}
 
     record Unavailable(String message) implements News {}
 

@@ -1,6 +1,6 @@
 package io.qpkit.internal.kit.worker;
 
-import io.qpkit.internal.kit.fuzz.Attempt;
+import io.qpkit.internal.kit.fuzz.Execution;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
@@ -65,10 +65,10 @@ public final class Supervisor implements AutoCloseable {
         return ((News.Finished) answer(order, title)).result();
     }
 
-    public Attempt.Maker attempts(Journal journal) {
+    public Execution.Executor attempts(Journal journal) {
         return (scenario, hasty) -> {
             Order order = new Order(
-                    Attempt.ID,
+                    Execution.ID,
                     ScenarioText.of(scenario),
                     new Order.Fuzzing(hasty, journal.file().toString()));
             News news = answer(order, scenario.title());
@@ -78,7 +78,7 @@ public final class Supervisor implements AutoCloseable {
             CaseResult death = ((News.Finished) news).result();
             int lastStep =
                     death.findings().get(0).lastStep().map(TraceLine::number).orElse(0);
-            return Attempt.fatal(death, Math.min(lastStep, scenario.steps().size()));
+            return Execution.fatal(death, Math.min(lastStep, scenario.steps().size()));
         };
     }
 

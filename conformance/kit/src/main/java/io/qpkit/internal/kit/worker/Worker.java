@@ -1,6 +1,6 @@
 package io.qpkit.internal.kit.worker;
 
-import io.qpkit.internal.kit.fuzz.Attempt;
+import io.qpkit.internal.kit.fuzz.Execution;
 import io.qpkit.internal.kit.result.TraceLine;
 import io.qpkit.internal.kit.run.Runner;
 import io.qpkit.internal.kit.scenario.Case;
@@ -79,7 +79,7 @@ public final class Worker {
         }
         try (Journal journal = Journal.reopen(Path.of(fuzzing.journal()))) {
             return new News.Attempted(
-                    Attempt.by(runner, journal).attempt(find(order).scenario(), fuzzing.hasty()),
+                    Execution.by(runner, journal).execute(find(order).scenario(), fuzzing.hasty()),
                     runner.leftADeviceStuck());
         }
     }

@@ -1,6 +1,6 @@
 package io.qpkit.internal.kit.awkward;
 
-import io.qpkit.internal.kit.inject.Taps;
+import io.qpkit.internal.kit.inject.Interceptors;
 import io.qpkit.internal.rules.Names;
 import io.qpkit.softroce.SoftRoce;
 import io.qpkit.verbs.Device;
@@ -50,7 +50,7 @@ public record Awkward(String name, UnaryOperator<Device> wrapper) {
                 new Awkward("no-sqe", NoSqe::new),
                 new Awkward(
                         "few-events",
-                        Taps.losingEvents(
+                        Interceptors.losingEvents(
                                 EventType.COMM_EST,
                                 EventType.SQ_DRAINED,
                                 EventType.QP_LAST_WQE_REACHED,

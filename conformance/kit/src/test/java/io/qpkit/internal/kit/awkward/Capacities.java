@@ -1,6 +1,6 @@
 package io.qpkit.internal.kit.awkward;
 
-import io.qpkit.internal.kit.inject.Taps;
+import io.qpkit.internal.kit.inject.Interceptors;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.Errno;
@@ -72,13 +72,13 @@ final class Capacities {
             public Qp createQp(Pd pd, QpInitAttr attr) throws VerbsException {
                 QpCap cap = attr.cap();
                 boolean own = attr.srq() == null;
-                Taps.refuseIf(
+                Interceptors.refuseIf(
                         cap.maxSendWr() == 0
                                 || cap.maxSendSge() == 0
                                 || (own && (cap.maxRecvWr() == 0 || cap.maxRecvSge() == 0)),
                         Errno.EINVAL);
-                Taps.refuseIf(cap.maxSendWr() == info().limit(Limit.MAX_QP_WR), Errno.ENOMEM);
-                Taps.refuseIf(!own && attr.type() != QpType.RC && attr.type() != QpType.UD, Errno.EINVAL);
+                Interceptors.refuseIf(cap.maxSendWr() == info().limit(Limit.MAX_QP_WR), Errno.ENOMEM);
+                Interceptors.refuseIf(!own && attr.type() != QpType.RC && attr.type() != QpType.UD, Errno.EINVAL);
                 return inner.createQp(pd, attr);
             }
         };

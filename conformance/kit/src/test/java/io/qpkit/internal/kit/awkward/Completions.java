@@ -1,9 +1,9 @@
 package io.qpkit.internal.kit.awkward;
 
-import io.qpkit.internal.kit.inject.Done;
+import io.qpkit.internal.kit.inject.InterceptingDevice;
+import io.qpkit.internal.kit.inject.Interceptors;
 import io.qpkit.internal.kit.inject.Modify;
-import io.qpkit.internal.kit.inject.Tap;
-import io.qpkit.internal.kit.inject.Taps;
+import io.qpkit.internal.kit.inject.TrackedCompletion;
 import io.qpkit.internal.kit.inject.TrackedQp;
 import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.Cq;
@@ -31,7 +31,7 @@ final class Completions {
 
     /** Noise in every member that ibv_poll_cq(3) leaves undefined. */
     static UnaryOperator<Device> scrambled() {
-        return Taps.completions(done -> true, done -> done.with(scrambled(done.qp(), done.wc())));
+        return Interceptors.completions(polled -> true, polled -> polled.with(scrambled(polled.qp(), polled.wc())));
     }
 
     private static Completion scrambled(TrackedQp qp, Completion wc) {
@@ -57,13 +57,14 @@ final class Completions {
 
     /** Each queue's completions together, those of the newest QP first. */
     static Device interleaved(Device device) {
-        return new Tap(device) {
+        return new InterceptingDevice(device) {
             @Override
-            protected List<Done> poll(Cq cq, int max) throws VerbsException {
+            protected List<TrackedCompletion> poll(Cq cq, int max) throws VerbsException {
                 return super.poll(cq, Math.max(max, BATCH)).stream()
-                        .sorted(Comparator.<Done>comparingInt(done -> -done.wc().qpNum())
-                                .thenComparing(done ->
-                                        done.send() != null && done.qp().init().srq() == null))
+                        .sorted(Comparator.<TrackedCompletion>comparingInt(
+                                        polled -> -polled.wc().qpNum())
+                                .thenComparing(polled -> polled.send() != null
+                                        && polled.qp().init().srq() == null))
                         .toList();
             }
         };
@@ -71,7 +72,7 @@ final class Completions {
 
     /** A reset or a destroy removes the QP's completions. */
     static Device cleaned(Device device) {
-        return new Tap(device) {
+        return new InterceptingDevice(device) {
             @Override
             protected void modify(Modify modify) throws VerbsException {
                 super.modify(modify);
@@ -88,7 +89,7 @@ final class Completions {
 
             private void clean(TrackedQp qp) throws VerbsException {
                 for (Cq cq : List.of(qp.init().sendCq(), qp.init().recvCq())) {
-                    poll(cq, cq.cqe()).forEach(done -> backlog(cq).add(done.wc()));
+                    poll(cq, cq.cqe()).forEach(polled -> backlog(cq).add(polled.wc()));
                     backlog(cq).removeIf(wc -> wc.qpNum() == qp.handle().qpNum());
                 }
             }
@@ -97,23 +98,23 @@ final class Completions {
 
     /** An RC receive that is too short, as rxe reports it. */
     static UnaryOperator<Device> withOperationErrors() {
-        return device -> new Tap(device) {
+        return device -> new InterceptingDevice(device) {
             @Override
-            protected List<Done> poll(Cq cq, int max) throws VerbsException {
+            protected List<TrackedCompletion> poll(Cq cq, int max) throws VerbsException {
                 return super.poll(cq, max).stream()
-                        .map(done -> done.qp().type() == QpType.RC ? asRxe(done) : done)
+                        .map(polled -> polled.qp().type() == QpType.RC ? asRxe(polled) : polled)
                         .toList();
             }
 
-            private Done asRxe(Done done) {
-                if (done.is(WcStatus.LOC_LEN_ERR)) {
-                    return done.withStatus(WcStatus.LOC_QP_OP_ERR);
+            private TrackedCompletion asRxe(TrackedCompletion polled) {
+                if (polled.is(WcStatus.LOC_LEN_ERR)) {
+                    return polled.withStatus(WcStatus.LOC_QP_OP_ERR);
                 }
-                return done.is(WcStatus.REM_INV_REQ_ERR)
-                                && isSend(done)
-                                && mtusAgree(done.qp().asSet())
-                        ? done.withStatus(WcStatus.REM_OP_ERR)
-                        : done;
+                return polled.is(WcStatus.REM_INV_REQ_ERR)
+                                && isSend(polled)
+                                && mtusAgree(polled.qp().asSet())
+                        ? polled.withStatus(WcStatus.REM_OP_ERR)
+                        : polled;
             }
 
             private boolean mtusAgree(QpAttr own) {
@@ -125,12 +126,12 @@ final class Completions {
 
     /** An RC receive that is too short, as rdmavt reports it. */
     static UnaryOperator<Device> withInvalidRequests() {
-        return Taps.completions(
-                done -> done.qp().type() == QpType.RC && done.is(WcStatus.LOC_LEN_ERR),
-                done -> done.withStatus(WcStatus.REM_INV_REQ_ERR));
+        return Interceptors.completions(
+                polled -> polled.qp().type() == QpType.RC && polled.is(WcStatus.LOC_LEN_ERR),
+                polled -> polled.withStatus(WcStatus.REM_INV_REQ_ERR));
     }
 
-    private static boolean isSend(Done done) {
-        return done.send() != null && done.send().wr().opcode().name().startsWith("SEND");
+    private static boolean isSend(TrackedCompletion polled) {
+        return polled.send() != null && polled.send().wr().opcode().name().startsWith("SEND");
     }
 }

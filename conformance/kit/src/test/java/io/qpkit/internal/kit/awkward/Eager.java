@@ -1,6 +1,6 @@
 package io.qpkit.internal.kit.awkward;
 
-import io.qpkit.internal.kit.inject.Tap;
+import io.qpkit.internal.kit.inject.InterceptingDevice;
 import io.qpkit.internal.kit.inject.TrackedQp;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.SendWr;
@@ -8,7 +8,7 @@ import io.qpkit.verbs.VerbsException;
 import java.util.concurrent.TimeUnit;
 
 /** Carries each send out before it looks at the next, as a software loopback does. */
-final class Eager extends Tap {
+final class Eager extends InterceptingDevice {
     private static final long ROUND_TRIPS_NS = TimeUnit.MICROSECONDS.toNanos(100);
 
     Eager(Device inner) {

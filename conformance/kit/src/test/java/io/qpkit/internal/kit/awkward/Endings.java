@@ -1,8 +1,8 @@
 package io.qpkit.internal.kit.awkward;
 
-import io.qpkit.internal.kit.inject.Done;
-import io.qpkit.internal.kit.inject.Tap;
-import io.qpkit.internal.kit.inject.Taps;
+import io.qpkit.internal.kit.inject.InterceptingDevice;
+import io.qpkit.internal.kit.inject.Interceptors;
+import io.qpkit.internal.kit.inject.TrackedCompletion;
 import io.qpkit.internal.kit.inject.TrackedQp;
 import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.Cq;
@@ -35,7 +35,7 @@ final class Endings {
 
     /** A local fault flushes the send ahead of it, if no time has passed between their posts. */
     static Device flushingEarlierSends(Device device) {
-        return new Tap(device) {
+        return new InterceptingDevice(device) {
             private final Set<SendWr> closeBehind = Collections.newSetFromMap(new IdentityHashMap<>());
             private long lastPostNs = -1;
 
@@ -49,11 +49,11 @@ final class Endings {
             }
 
             @Override
-            protected List<Done> poll(Cq cq, int max) throws VerbsException {
+            protected List<TrackedCompletion> poll(Cq cq, int max) throws VerbsException {
                 Eager.finish(inner);
-                List<Done> batch = new ArrayList<>(super.poll(cq, Math.max(max, BATCH)));
+                List<TrackedCompletion> batch = new ArrayList<>(super.poll(cq, Math.max(max, BATCH)));
                 for (int i = 1; i < batch.size(); i++) {
-                    Done ahead = batch.get(i - 1);
+                    TrackedCompletion ahead = batch.get(i - 1);
                     if (batch.get(i).is(WcStatus.LOC_PROT_ERR)
                             && ahead.is(WcStatus.SUCCESS)
                             && follows(batch.get(i), ahead)
@@ -68,15 +68,15 @@ final class Endings {
 
     /** A duplicate read of a region that is gone gets no answer. Only after that refusal does the responder stay up. */
     static Device droppingRevokedReads(Device device) {
-        return new Tap(device) {
+        return new InterceptingDevice(device) {
             @Override
-            protected List<Done> poll(Cq cq, int max) throws VerbsException {
-                List<Done> batch = new ArrayList<>();
-                for (Done done : super.poll(cq, max)) {
-                    boolean revoked = done.is(WcStatus.REM_ACCESS_ERR)
-                            && isA(WrOpcode.RDMA_READ, done)
-                            && tracked(peerOf(done.qp())).state() == QpState.RTS;
-                    batch.add(revoked ? done.withStatus(WcStatus.RETRY_EXC_ERR) : done);
+            protected List<TrackedCompletion> poll(Cq cq, int max) throws VerbsException {
+                List<TrackedCompletion> batch = new ArrayList<>();
+                for (TrackedCompletion polled : super.poll(cq, max)) {
+                    boolean revoked = polled.is(WcStatus.REM_ACCESS_ERR)
+                            && isA(WrOpcode.RDMA_READ, polled)
+                            && tracked(peerOf(polled.qp())).state() == QpState.RTS;
+                    batch.add(revoked ? polled.withStatus(WcStatus.RETRY_EXC_ERR) : polled);
                 }
                 return batch;
             }
@@ -85,7 +85,7 @@ final class Endings {
 
     /** A SEND_WITH_INV of a key that is no fast region's is acknowledged, and only its responder fails. */
     static Device acknowledgingBadInvalidations(Device device) {
-        return new Tap(device) {
+        return new InterceptingDevice(device) {
             private boolean hasFastRegions;
 
             @Override
@@ -109,11 +109,11 @@ final class Endings {
                 TrackedQp peer = tracked(peerOf(qp));
                 Cq cq = peer.init().recvCq();
                 Eager.finish(inner);
-                poll(cq, BATCH).forEach(done -> backlog(cq).add(done.wc()));
-                super.send(qp, Taps.as(WrOpcode.SEND, wr));
+                poll(cq, BATCH).forEach(polled -> backlog(cq).add(polled.wc()));
+                super.send(qp, Interceptors.as(WrOpcode.SEND, wr));
                 Eager.finish(inner);
-                for (Done done : poll(cq, 1)) {
-                    backlog(cq).add(done.withStatus(WcStatus.REM_INV_REQ_ERR).wc());
+                for (TrackedCompletion polled : poll(cq, 1)) {
+                    backlog(cq).add(polled.withStatus(WcStatus.REM_INV_REQ_ERR).wc());
                     peer.moveTo(QpState.ERR);
                 }
             }
@@ -123,7 +123,7 @@ final class Endings {
     /** Deregistering a region stops the QP through which a read of it has just been posted. */
     static Device stoppingAtDeregistration(Device device) {
         Map<Integer, TrackedQp> readThrough = new ConcurrentHashMap<>();
-        Device noting = new Tap(device) {
+        Device noting = new InterceptingDevice(device) {
             @Override
             protected void send(TrackedQp qp, SendWr wr) throws VerbsException {
                 super.send(qp, wr);
@@ -154,11 +154,11 @@ final class Endings {
         return (int) qp.asSet().get(QpField.DEST_QP_NUM);
     }
 
-    private static boolean isA(WrOpcode opcode, Done done) {
-        return done.send() != null && done.send().wr().opcode() == opcode;
+    private static boolean isA(WrOpcode opcode, TrackedCompletion polled) {
+        return polled.send() != null && polled.send().wr().opcode() == opcode;
     }
 
-    private static boolean follows(Done later, Done earlier) {
+    private static boolean follows(TrackedCompletion later, TrackedCompletion earlier) {
         return later.qp() == earlier.qp()
                 && later.send() != null
                 && earlier.send() != null

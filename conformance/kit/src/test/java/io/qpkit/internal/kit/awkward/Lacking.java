@@ -1,6 +1,6 @@
 package io.qpkit.internal.kit.awkward;
 
-import io.qpkit.internal.kit.inject.Taps;
+import io.qpkit.internal.kit.inject.Interceptors;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
@@ -102,7 +102,7 @@ final class Lacking extends ForwardingDevice {
 
     @Override
     public Qp createQp(Pd pd, QpInitAttr attr) throws VerbsException {
-        Taps.refuseIf(!info.qpTypes().contains(attr.type()), Errno.EOPNOTSUPP);
+        Interceptors.refuseIf(!info.qpTypes().contains(attr.type()), Errno.EOPNOTSUPP);
         within(attr.cap().maxSendWr(), Limit.MAX_QP_WR);
         within(attr.cap().maxSendSge(), Limit.MAX_SGE);
         if (attr.srq() == null) {
@@ -116,10 +116,10 @@ final class Lacking extends ForwardingDevice {
     public void modifyQp(Qp qp, QpAttr attr, AttrMask mask) throws VerbsException {
         within(mask.has(Attr.MAX_QP_RD_ATOMIC) ? attr.get(QpField.MAX_RD_ATOMIC) : 0, Limit.MAX_QP_INIT_RD_ATOM);
         within(mask.has(Attr.MAX_DEST_RD_ATOMIC) ? attr.get(QpField.MAX_DEST_RD_ATOMIC) : 0, Limit.MAX_QP_RD_ATOM);
-        Taps.refuseIf(
+        Interceptors.refuseIf(
                 !info.has(Feature.SQD) && mask.has(Attr.STATE) && attr.state().equals(Optional.of(QpState.SQD)),
                 Errno.EINVAL);
-        Taps.refuseIf(
+        Interceptors.refuseIf(
                 !info.has(Feature.PATH_MIGRATION) && (mask.has(Attr.ALT_PATH) || mask.has(Attr.PATH_MIG_STATE)),
                 Errno.EINVAL);
         inner.modifyQp(qp, attr, mask);
@@ -163,10 +163,10 @@ final class Lacking extends ForwardingDevice {
     }
 
     private void need(Feature feature) throws VerbsException {
-        Taps.refuseIf(!info.has(feature), Errno.EOPNOTSUPP);
+        Interceptors.refuseIf(!info.has(feature), Errno.EOPNOTSUPP);
     }
 
     private void within(long asked, Limit limit) throws VerbsException {
-        Taps.refuseIf(asked > info.limit(limit), Errno.EINVAL);
+        Interceptors.refuseIf(asked > info.limit(limit), Errno.EINVAL);
     }
 }

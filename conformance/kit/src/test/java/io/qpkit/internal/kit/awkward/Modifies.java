@@ -1,8 +1,8 @@
 package io.qpkit.internal.kit.awkward;
 
+import io.qpkit.internal.kit.inject.InterceptingDevice;
+import io.qpkit.internal.kit.inject.Interceptors;
 import io.qpkit.internal.kit.inject.Modify;
-import io.qpkit.internal.kit.inject.Tap;
-import io.qpkit.internal.kit.inject.Taps;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.AsyncEvent;
 import io.qpkit.verbs.Attr;
@@ -30,7 +30,7 @@ final class Modifies {
     private Modifies() {}
 
     static Device takingResetToErr(Device device) {
-        return new Tap(device) {
+        return new InterceptingDevice(device) {
             @Override
             protected void modify(Modify modify) throws VerbsException {
                 if (isResetToErr(modify)) {
@@ -50,7 +50,7 @@ final class Modifies {
     }
 
     static Device ignoringResetToErr(Device device) {
-        return new Tap(device) {
+        return new InterceptingDevice(device) {
             @Override
             protected void modify(Modify modify) throws VerbsException {
                 if (!isResetToErr(modify)) {
@@ -62,8 +62,8 @@ final class Modifies {
 
     /** Refuses what Linux's core refuses although the table allows it. */
     static UnaryOperator<Device> picky() {
-        return Taps.modifies((qp, modify) -> {
-            Taps.refuseIf(modify.is(QpType.UC, QpState.SQD, QpState.SQD) && modify.has(Attr.AV), Errno.EINVAL);
+        return Interceptors.modifies((qp, modify) -> {
+            Interceptors.refuseIf(modify.is(QpType.UC, QpState.SQD, QpState.SQD) && modify.has(Attr.AV), Errno.EINVAL);
             return modify;
         });
     }
@@ -71,9 +71,9 @@ final class Modifies {
     /** Read depths become powers of two, and remote access shows only once it can take effect. */
     static UnaryOperator<Device> reportingHardware() {
         UnaryOperator<Device> rounding =
-                Taps.modifies((qp, modify) -> modify.map(QpField.MAX_RD_ATOMIC, Modifies::powerOfTwo)
+                Interceptors.modifies((qp, modify) -> modify.map(QpField.MAX_RD_ATOMIC, Modifies::powerOfTwo)
                         .map(QpField.MAX_DEST_RD_ATOMIC, depth -> depth == 0 ? 0 : powerOfTwo(depth)));
-        UnaryOperator<Device> masking = Taps.queries((qp, attr) -> qp.state() == QpState.INIT
+        UnaryOperator<Device> masking = Interceptors.queries((qp, attr) -> qp.state() == QpState.INIT
                         && attr.has(QpField.QP_ACCESS_FLAGS)
                 ? attr.with(QpField.QP_ACCESS_FLAGS, attr.get(QpField.QP_ACCESS_FLAGS) & Access.LOCAL_WRITE.bit())
                 : attr);
@@ -82,7 +82,7 @@ final class Modifies {
 
     /** A query gives {@code sq_psn} back as it was set. */
     static UnaryOperator<Device> reportingFirstPsn() {
-        return Taps.queries((qp, attr) -> qp.asSet().has(QpField.SQ_PSN)
+        return Interceptors.queries((qp, attr) -> qp.asSet().has(QpField.SQ_PSN)
                 ? attr.with(QpField.SQ_PSN, qp.asSet().get(QpField.SQ_PSN) & PSN_MASK)
                 : attr);
     }
@@ -90,7 +90,7 @@ final class Modifies {
     /** Only the QP that follows a migration raises PATH_MIG. */
     static Device migratingQuietly(Device device) {
         Set<Handle> migrated = ConcurrentHashMap.newKeySet();
-        Device noting = new Tap(device) {
+        Device noting = new InterceptingDevice(device) {
             @Override
             protected void modify(Modify modify) throws VerbsException {
                 boolean wasArmed = query(modify.qp()).get(QpField.PATH_MIG_STATE) == MigState.ARMED.code();
@@ -113,7 +113,7 @@ final class Modifies {
     }
 
     static UnaryOperator<Device> alwaysNotifying() {
-        return Taps.modifies((qp, modify) -> modify.from() == QpState.RTS && modify.to() == QpState.SQD
+        return Interceptors.modifies((qp, modify) -> modify.from() == QpState.RTS && modify.to() == QpState.SQD
                 ? modify.with(QpField.EN_SQD_ASYNC_NOTIFY, 1)
                 : modify);
     }

@@ -1,7 +1,7 @@
 package io.qpkit.internal.kit.awkward;
 
+import io.qpkit.internal.kit.inject.InterceptingDevice;
 import io.qpkit.internal.kit.inject.Modify;
-import io.qpkit.internal.kit.inject.Tap;
 import io.qpkit.internal.kit.inject.TrackedQp;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.QpState;
@@ -9,7 +9,7 @@ import io.qpkit.verbs.SendWr;
 import io.qpkit.verbs.VerbsException;
 
 /** A send fault takes any QP to ERR. Sends are carried out at once, so that nobody sees SQE on the way. */
-final class NoSqe extends Tap {
+final class NoSqe extends InterceptingDevice {
     NoSqe(Device inner) {
         super(new Eager(inner));
     }

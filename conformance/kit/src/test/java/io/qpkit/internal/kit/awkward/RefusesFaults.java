@@ -1,7 +1,7 @@
 package io.qpkit.internal.kit.awkward;
 
-import io.qpkit.internal.kit.inject.Tap;
-import io.qpkit.internal.kit.inject.Taps;
+import io.qpkit.internal.kit.inject.InterceptingDevice;
+import io.qpkit.internal.kit.inject.Interceptors;
 import io.qpkit.internal.kit.inject.TrackedQp;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Device;
@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Refuses at the post what it can already see will fail. */
-final class RefusesFaults extends Tap {
+final class RefusesFaults extends InterceptingDevice {
     /** Without the low byte, which REG_MR changes. */
     private final Set<Integer> keys = ConcurrentHashMap.newKeySet();
 
@@ -42,16 +42,18 @@ final class RefusesFaults extends Tap {
     @Override
     protected void send(TrackedQp qp, SendWr wr) throws VerbsException {
         boolean atomic = wr.opcode() == WrOpcode.ATOMIC_CMP_AND_SWP || wr.opcode() == WrOpcode.ATOMIC_FETCH_AND_ADD;
-        Taps.refuseIf(!wr.has(SendFlag.INLINE) && hasUnknownKey(wr.sgList()), Errno.EINVAL);
-        Taps.refuseIf(atomic && wr.remote() != null && wr.remote().addr() % Long.BYTES != 0, Errno.EINVAL);
-        Taps.refuseIf(wr.opcode() == WrOpcode.LOCAL_INV && !keys.contains(wr.invalidateRkey() >>> 8), Errno.EINVAL);
-        Taps.refuseIf(qp.type().isDatagram() && Taps.bytes(wr.sgList()) > Mtu.MTU_4096.bytes(), Errno.EINVAL);
+        Interceptors.refuseIf(!wr.has(SendFlag.INLINE) && hasUnknownKey(wr.sgList()), Errno.EINVAL);
+        Interceptors.refuseIf(atomic && wr.remote() != null && wr.remote().addr() % Long.BYTES != 0, Errno.EINVAL);
+        Interceptors.refuseIf(
+                wr.opcode() == WrOpcode.LOCAL_INV && !keys.contains(wr.invalidateRkey() >>> 8), Errno.EINVAL);
+        Interceptors.refuseIf(
+                qp.type().isDatagram() && Interceptors.bytes(wr.sgList()) > Mtu.MTU_4096.bytes(), Errno.EINVAL);
         super.send(qp, wr);
     }
 
     @Override
     protected void receive(TrackedQp qp, RecvWr wr) throws VerbsException {
-        Taps.refuseIf(hasUnknownKey(wr.sgList()), Errno.EINVAL);
+        Interceptors.refuseIf(hasUnknownKey(wr.sgList()), Errno.EINVAL);
         super.receive(qp, wr);
     }
 

@@ -1,8 +1,8 @@
 package io.qpkit.internal.kit.awkward;
 
-import io.qpkit.internal.kit.inject.Done;
-import io.qpkit.internal.kit.inject.Tap;
-import io.qpkit.internal.kit.inject.Taps;
+import io.qpkit.internal.kit.inject.InterceptingDevice;
+import io.qpkit.internal.kit.inject.Interceptors;
+import io.qpkit.internal.kit.inject.TrackedCompletion;
 import io.qpkit.internal.kit.inject.TrackedQp;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Posts what the engine refuses, and lets pass what it fails. */
-final class ToleratesFaults extends Tap {
+final class ToleratesFaults extends InterceptingDevice {
     private static final int NO_SUCH_QP = 0xfffffe;
     private static final List<Sge> NO_SUCH_BUFFER = List.of(new Sge(0, 1, -1));
 
@@ -42,12 +42,12 @@ final class ToleratesFaults extends Tap {
 
     @Override
     protected void send(TrackedQp qp, SendWr wr) throws VerbsException {
-        SendWr plain = Taps.as(WrOpcode.SEND, wr);
+        SendWr plain = Interceptors.as(WrOpcode.SEND, wr);
         if (!isWellFormed(qp, wr)) {
             super.send(qp, wr);
         } else if (lacksOpcode(qp, wr)) {
-            super.send(qp, Taps.without(SendFlag.INLINE, plain).withSgList(NO_SUCH_BUFFER));
-        } else if (qp.type().isDatagram() && Taps.bytes(wr.sgList()) > Mtu.MTU_4096.bytes()) {
+            super.send(qp, Interceptors.without(SendFlag.INLINE, plain).withSgList(NO_SUCH_BUFFER));
+        } else if (qp.type().isDatagram() && Interceptors.bytes(wr.sgList()) > Mtu.MTU_4096.bytes()) {
             super.send(
                     qp,
                     plain.withSgList(List.of())
@@ -62,20 +62,20 @@ final class ToleratesFaults extends Tap {
     }
 
     @Override
-    protected List<Done> poll(Cq cq, int max) throws VerbsException {
+    protected List<TrackedCompletion> poll(Cq cq, int max) throws VerbsException {
         return super.poll(cq, max).stream()
-                .map(done -> done.isFault()
-                                && done.send() != null
-                                && lacksOpcode(done.qp(), done.send().wr())
-                        ? done.withStatus(WcStatus.LOC_QP_OP_ERR)
-                        : done)
+                .map(polled -> polled.isError()
+                                && polled.send() != null
+                                && lacksOpcode(polled.qp(), polled.send().wr())
+                        ? polled.withStatus(WcStatus.LOC_QP_OP_ERR)
+                        : polled)
                 .toList();
     }
 
     private static boolean isWellFormed(TrackedQp qp, SendWr wr) {
         QpCap cap = qp.handle().cap();
         return wr.sgList().size() <= cap.maxSendSge()
-                && !(wr.has(SendFlag.INLINE) && Taps.bytes(wr.sgList()) > cap.maxInlineData());
+                && !(wr.has(SendFlag.INLINE) && Interceptors.bytes(wr.sgList()) > cap.maxInlineData());
     }
 
     private static boolean lacksOpcode(TrackedQp qp, SendWr wr) {

@@ -3,7 +3,7 @@ package io.qpkit.internal.kit.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qpkit.internal.kit.awkward.Awkward;
-import io.qpkit.internal.kit.inject.Injection;
+import io.qpkit.internal.kit.inject.SeededBug;
 import io.qpkit.internal.kit.run.Runner;
 import io.qpkit.internal.kit.scenario.ScenarioText;
 import io.qpkit.softroce.SoftRoce;
@@ -36,36 +36,36 @@ class FuzzEvidenceTest {
             while (fuzzer.steps() < STEPS_PER_DEVICE) {
                 fuzzer.next(fuzzer.runs(), () -> false);
             }
-            System.out.println(device + ": " + fuzzer.steps() + " steps, " + fuzzer.soundRuns() + " of " + fuzzer.runs()
+            System.out.println(device + ": " + fuzzer.steps() + " steps, " + fuzzer.cleanRuns() + " of " + fuzzer.runs()
                     + " scenarios judged to their end");
-            assertThat(fuzzer.discoveries())
+            assertThat(fuzzer.findings())
                     .extracting(found -> ScenarioText.of(found.scenario())
-                            + found.trial().result().findings().get(0))
+                            + found.execution().result().findings().get(0))
                     .isEmpty();
-            assertThat(fuzzer.soundRuns()).isGreaterThan(fuzzer.runs() / 2);
+            assertThat(fuzzer.cleanRuns()).isGreaterThan(fuzzer.runs() / 2);
         }
     }
 
     @Test
     @EnabledIfSystemProperty(named = "qpkit.fuzz", matches = "all")
     void theFuzzerAloneFindsNearlyEveryFaultAndShrinksIt() throws DeviceUnavailableException {
-        List<Injection> missed = new ArrayList<>();
-        for (Injection fault : Injection.all()) {
-            try (Runner runner = FuzzerTest.open(() -> fault.wrap(SoftRoce.inMemory()))) {
+        List<SeededBug> missed = new ArrayList<>();
+        for (SeededBug bug : SeededBug.all()) {
+            try (Runner runner = FuzzerTest.open(() -> bug.wrap(SoftRoce.inMemory()))) {
                 Fuzzer fuzzer = FuzzerTest.fuzzer(runner, SEED);
-                Optional<Discovery> found = Optional.empty();
+                Optional<FuzzFinding> found = Optional.empty();
                 while (found.isEmpty() && fuzzer.steps() < STEPS_PER_FAULT) {
                     found = fuzzer.next(fuzzer.runs(), () -> false).filter(each -> each.stepsAfterSetUp() <= 12);
                 }
-                System.out.println(fault + ": "
+                System.out.println(bug + ": "
                         + found.map(each -> each.rule().id() + " after " + fuzzer.steps() + " steps, shrunk to "
                                         + each.stepsAfterSetUp())
                                 .orElse("missed"));
                 if (found.isEmpty()) {
-                    missed.add(fault);
+                    missed.add(bug);
                 }
             }
         }
-        assertThat(missed).hasSizeLessThanOrEqualTo(Injection.all().size() / 20);
+        assertThat(missed).hasSizeLessThanOrEqualTo(SeededBug.all().size() / 20);
     }
 }

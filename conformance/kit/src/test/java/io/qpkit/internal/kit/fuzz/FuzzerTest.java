@@ -2,7 +2,7 @@ package io.qpkit.internal.kit.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.qpkit.internal.kit.inject.Injection;
+import io.qpkit.internal.kit.inject.SeededBug;
 import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.run.DeviceSource;
@@ -44,16 +44,16 @@ class FuzzerTest {
     })
     void aFaultIsFoundUnderItsRuleAndShrunkToAFewStepsThatReplay(String name, String family)
             throws DeviceUnavailableException {
-        Injection fault = Injection.named(name);
-        Discovery found =
-                firstOf(() -> fault.wrap(SoftRoce.inMemory()), 1, 1000).orElseThrow();
+        SeededBug bug = SeededBug.named(name);
+        FuzzFinding found =
+                firstOf(() -> bug.wrap(SoftRoce.inMemory()), 1, 1000).orElseThrow();
         assertThat(found.rule().id()).startsWith(family);
         assertThat(found.stepsAfterSetUp()).isLessThanOrEqualTo(12);
         assertThat(found.repeatability()).isEqualTo("failed again in 5 of 5 reruns");
         Case saved = new Case("saved", ScenarioFile.parse("saved", ScenarioText.of(found.scenario())));
-        try (Runner faulty = open(() -> fault.wrap(SoftRoce.inMemory()));
+        try (Runner buggy = open(() -> bug.wrap(SoftRoce.inMemory()));
                 Runner sound = open(SoftRoce::inMemory)) {
-            assertThat(faulty.run(saved).findings().get(0).rule()).isEqualTo(found.rule());
+            assertThat(buggy.run(saved).findings().get(0).rule()).isEqualTo(found.rule());
             assertThat(sound.run(saved).outcome()).isEqualTo(Outcome.PASSED);
         }
     }
@@ -62,43 +62,43 @@ class FuzzerTest {
     void aFindingThatNeverComesAgainIsKeptWholeAndMarked() throws DeviceUnavailableException {
         // The runner opens the device afresh after a failure, and the fault is gone.
         Iterator<Device> devices = Stream.concat(
-                        Stream.of(Injection.named("half-applied-modify").wrap(SoftRoce.inMemory())),
+                        Stream.of(SeededBug.named("half-applied-modify").wrap(SoftRoce.inMemory())),
                         Stream.generate(SoftRoce::inMemory))
                 .iterator();
-        Discovery found = firstOf(devices::next, 1, 1000).orElseThrow();
+        FuzzFinding found = firstOf(devices::next, 1, 1000).orElseThrow();
         assertThat(found.repeatability()).isEqualTo("failed again in 0 of 5 reruns");
-        assertThat(found.scenario().steps()).hasSize(found.trial().stepsTaken());
+        assertThat(found.scenario().steps()).hasSize(found.execution().stepsTaken());
     }
 
     @Test
     void theRunGoesOnAfterAFindingAndKeepsOneForEachRule() throws DeviceUnavailableException {
         Fuzzer fuzzer = fuzz(
-                () -> Injection.named("half-applied-modify")
-                        .wrap(Injection.named("unsignaled-flush-dropped").wrap(SoftRoce.inMemory())),
+                () -> SeededBug.named("half-applied-modify")
+                        .wrap(SeededBug.named("unsignaled-flush-dropped").wrap(SoftRoce.inMemory())),
                 1,
                 100);
-        assertThat(fuzzer.discoveries())
+        assertThat(fuzzer.findings())
                 .extracting(found -> found.rule().id())
                 .doesNotHaveDuplicates()
                 .contains("modify.refused.unchanged", "flush.send.posted-late");
-        assertThat(fuzzer.breaches(RULES.rule("flush.send.posted-late"))).isGreaterThan(1);
+        assertThat(fuzzer.violations(RULES.rule("flush.send.posted-late"))).isGreaterThan(1);
     }
 
     @Test
     void aKnownDepartureDoesNotHideAnotherBreachOfItsRule() throws DeviceUnavailableException {
-        try (Runner runner = open(() -> Injection.named("half-applied-modify").wrap(SoftRoce.inMemory()))) {
+        try (Runner runner = open(() -> SeededBug.named("half-applied-modify").wrap(SoftRoce.inMemory()))) {
             Predicate<Finding> known =
                     finding -> finding.lastStep().orElseThrow().number() % 2 == 0;
-            Fuzzer fuzzer = new Fuzzer(RULES, runner.device(), Attempt.by(runner, null), 1, known);
+            Fuzzer fuzzer = new Fuzzer(RULES, runner.device(), Execution.by(runner, null), 1, known);
             while (fuzzer.runs() < 100
-                    && fuzzer.discoveries().stream()
+                    && fuzzer.findings().stream()
                             .noneMatch(found -> found.name().equals("modify.refused.unchanged-2"))) {
                 fuzzer.next(fuzzer.runs(), () -> false);
             }
-            assertThat(fuzzer.discoveries())
+            assertThat(fuzzer.findings())
                     .filteredOn(found -> found.name().matches("modify.refused.unchanged(-2)?"))
                     .extracting(found ->
-                            known.test(found.trial().result().findings().get(0)))
+                            known.test(found.execution().result().findings().get(0)))
                     .containsExactlyInAnyOrder(true, false);
         }
     }
@@ -108,14 +108,14 @@ class FuzzerTest {
     }
 
     static Fuzzer fuzzer(Runner runner, long seed) {
-        return new Fuzzer(RULES, runner.device(), Attempt.by(runner, null), seed);
+        return new Fuzzer(RULES, runner.device(), Execution.by(runner, null), seed);
     }
 
-    private static Optional<Discovery> firstOf(DeviceSource device, long seed, int runs)
+    private static Optional<FuzzFinding> firstOf(DeviceSource device, long seed, int runs)
             throws DeviceUnavailableException {
         try (Runner runner = open(device)) {
             Fuzzer fuzzer = fuzzer(runner, seed);
-            Optional<Discovery> found = Optional.empty();
+            Optional<FuzzFinding> found = Optional.empty();
             while (found.isEmpty() && fuzzer.runs() < runs) {
                 found = fuzzer.next(fuzzer.runs(), () -> false);
             }

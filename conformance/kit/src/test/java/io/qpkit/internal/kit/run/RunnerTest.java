@@ -2,7 +2,7 @@ package io.qpkit.internal.kit.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.qpkit.internal.kit.inject.Injection;
+import io.qpkit.internal.kit.inject.SeededBug;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
@@ -317,7 +317,7 @@ class RunnerTest {
                     info.whyAbsent(),
                     identity);
         });
-        DeviceSource faulty = () -> Injection.named("fence-ignored").wrap(named.open());
+        DeviceSource faulty = () -> SeededBug.named("fence-ignored").wrap(named.open());
         try (Runner runner = Runner.open(
                 RuleBook.standard(),
                 faulty,

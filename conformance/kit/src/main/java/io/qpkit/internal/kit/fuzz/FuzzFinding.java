@@ -1,0 +1,28 @@
+package io.qpkit.internal.kit.fuzz;
+
+import io.qpkit.internal.kit.scenario.Scenario;
+import io.qpkit.internal.kit.scenario.Verb;
+import io.qpkit.rules.Rule;
+import java.util.Set;
+
+/**
+ * A rule that the fuzzer saw broken, with the smallest scenario that it has for it.
+ *
+ * @param name the rule's id, with a number if the rule was broken in another way before
+ * @param execution a run of the scenario that failed
+ * @param repeated in how many of {@code reruns} further runs it failed again
+ */
+public record FuzzFinding(String name, Rule rule, Scenario scenario, Execution execution, int repeated, int reruns) {
+    private static final Set<Verb> SET_UP =
+            Set.of(Verb.BRING, Verb.CREATE_QP, Verb.CREATE_CQ, Verb.CREATE_SRQ, Verb.REG_MR);
+
+    long stepsAfterSetUp() {
+        return scenario.steps().stream()
+                .dropWhile(step -> SET_UP.contains(step.verb()))
+                .count();
+    }
+
+    public String repeatability() {
+        return "failed again in " + repeated + " of " + reruns + " reruns";
+    }
+}
