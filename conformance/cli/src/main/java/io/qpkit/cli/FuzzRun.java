@@ -160,7 +160,10 @@ final class FuzzRun {
                         run.findings(),
                         run.choices(),
                         null,
-                        run.time()),
+                        run.time(),
+                        run.stepsJudged(),
+                        run.stepsTotal(),
+                        run.unjudged()),
                 options.strict());
         findings.put(id, result);
         replays.put(id, options.again("replay", files.yaml().toString()));

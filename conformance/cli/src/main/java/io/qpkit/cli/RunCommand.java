@@ -3,13 +3,13 @@ package io.qpkit.cli;
 import io.qpkit.internal.kit.report.ConsoleReport;
 import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.internal.kit.suite.Suite;
+import io.qpkit.internal.profile.Globs;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -77,8 +77,8 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private List<Case> filtered(List<Case> suite) {
-        Set<String> ids =
-                CaseFilter.select(filters, suite.stream().map(Case::id).toList());
-        return suite.stream().filter(each -> ids.contains(each.id())).toList();
+        Globs globs =
+                Globs.checked("--filter", filters, suite.stream().map(Case::id).toList());
+        return suite.stream().filter(each -> globs.take(each.id())).toList();
     }
 }

@@ -69,8 +69,7 @@ sealed interface Target extends CaseRun.Source {
         @Override
         public CaseResult run(Job job) throws DeviceUnavailableException {
             return supervisor.run(
-                    new Order(job.subject().id(), job.yaml()),
-                    job.subject().scenario().title());
+                    new Order(job.subject().id(), job.yaml()), job.subject().scenario());
         }
 
         @Override

@@ -31,6 +31,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class WorkerTest {
+    private static final Scenario UNTITLED = new Scenario("", Set.of(), List.of(), List.of());
+
     private static final RuleBook RULES = RuleBook.standard();
 
     private static Supervisor supervisor(String device) throws DeviceUnavailableException {
@@ -49,7 +51,7 @@ class WorkerTest {
                         RULES, new Adapters().source(TestDevices.DEAF, DeviceOptions.NONE), RunSettings.standard())) {
             assertThat(apart.device()).isEqualTo(here.device());
             for (Case each : sample) {
-                CaseResult result = apart.run(new Order(each.id(), null), "");
+                CaseResult result = apart.run(new Order(each.id(), null), each.scenario());
                 assertThat(result)
                         .usingRecursiveComparison()
                         .withEqualsForType(Object::equals, Rule.class)
@@ -64,13 +66,14 @@ class WorkerTest {
     @Test
     void aWorkerThatFreezesFailsItsCaseAndIsReplaced(@TempDir Path folder) throws Exception {
         try (Supervisor supervisor = supervisor(TestDevices.FREEZING)) {
-            CaseResult frozen = supervisor.run(new Order("frozen", Files.readString(Scenarios.receive(folder, 1))), "");
+            CaseResult frozen =
+                    supervisor.run(new Order("frozen", Files.readString(Scenarios.receive(folder, 1))), UNTITLED);
             assertThat(frozen.outcome()).isEqualTo(Outcome.FAILED);
             assertThat(frozen.findings().get(0).steps())
                     .extracting(TraceLine::call, TraceLine::result)
                     .endsWith(tuple("post_recv", "the process froze for 4 s"));
             assertThat(supervisor
-                            .run(new Order("next", "{version: 1, qps: {a: RC}}"), "")
+                            .run(new Order("next", "{version: 1, qps: {a: RC}}"), UNTITLED)
                             .outcome())
                     .isEqualTo(Outcome.PASSED);
         }

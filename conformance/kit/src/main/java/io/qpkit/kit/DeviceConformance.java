@@ -65,8 +65,7 @@ public abstract class DeviceConformance {
     final void randomScenariosBreakNoRule(@ForAll("scenarios") Sample sample) throws DeviceUnavailableException {
         CaseResult result = Objects.requireNonNull(ofProperty).run(new Case("fuzz", sample.scenario()));
         if (result.outcome() == Outcome.FAILED) {
-            throw new AssertionError(
-                    FindingText.of(result, result.findings().get(0), "qpkit replay, on this scenario:") + sample);
+            throw new AssertionError(FindingText.all(result, "qpkit replay, on this scenario:") + sample);
         }
         // jqwik fails the property if too few scenarios are left, so a device that runs none cannot pass.
         Assume.that(result.outcome() != Outcome.SKIPPED);

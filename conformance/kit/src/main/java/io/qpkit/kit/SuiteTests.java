@@ -5,12 +5,10 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import io.qpkit.internal.kit.report.FindingText;
 import io.qpkit.internal.kit.result.CaseResult;
-import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.internal.kit.suite.Suite;
 import io.qpkit.internal.profile.Globs;
-import io.qpkit.rules.InputException;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceUnavailableException;
@@ -42,14 +40,7 @@ final class SuiteTests {
     static List<Case> selected(String filter) {
         List<Case> all = Suite.cases(RuleBook.standard());
         List<String> patterns = List.of(filter.strip().split(" *, *", -1));
-        for (String pattern : patterns) {
-            Globs glob = new Globs(List.of(pattern));
-            if (all.stream().map(Case::id).noneMatch(glob::take)) {
-                throw new InputException(
-                        FILTER + ": '" + pattern + "' matches no case; 'qpkit run --list' prints the ids");
-            }
-        }
-        Globs globs = new Globs(patterns);
+        Globs globs = Globs.checked(FILTER, patterns, all.stream().map(Case::id).toList());
         return all.stream().filter(each -> globs.take(each.id())).toList();
     }
 
@@ -71,8 +62,7 @@ final class SuiteTests {
         CaseResult result = examination.run(subject);
         anyRan |= result.outcome() != Outcome.SKIPPED;
         switch (result.outcome()) {
-            case FAILED ->
-                throw new AssertionError(text(result, result.findings().get(0)));
+            case FAILED -> throw new AssertionError(FindingText.all(result, again(result)));
             case SKIPPED -> throw new TestAbortedException(result.skipReason());
             case KNOWN ->
                 throw new TestAbortedException(
@@ -80,14 +70,13 @@ final class SuiteTests {
             case WARNED ->
                 result.findings().stream()
                         .filter(finding -> finding.known() == null && warnedOf.add(finding.rule()))
-                        .forEach(finding -> System.out.println(text(result, finding)));
+                        .forEach(finding -> System.out.println(FindingText.of(result, finding, again(result))));
             case PASSED -> {}
         }
     }
 
-    private String text(CaseResult result, Finding finding) {
+    private String again(CaseResult result) {
         String outermost = testClass.getNestHost().getSimpleName();
-        return FindingText.of(
-                result, finding, "mvn test '-Dtest=" + outermost + "#suite' -D" + FILTER + "=" + result.id());
+        return "mvn test '-Dtest=" + outermost + "#suite' -D" + FILTER + "=" + result.id();
     }
 }

@@ -109,7 +109,7 @@ class DeviceConformanceTest {
         assertThat(messages(suite(Sound.class, "flush,flsuh").containerEvents().failed()))
                 .singleElement()
                 .asString()
-                .contains("'flsuh' matches no case");
+                .contains("qpkit.filter matches nothing", "did you mean flush?");
     }
 
     @Test

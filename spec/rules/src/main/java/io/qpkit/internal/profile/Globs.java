@@ -1,14 +1,17 @@
 package io.qpkit.internal.profile;
 
+import io.qpkit.internal.rules.Names;
+import io.qpkit.rules.InputException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOCase;
 
-/** Case ids, matched as {@code --filter} matches them. A recorded profile has thousands, so plain ones are hashed. */
+/** Patterns for case ids, in {@code --filter} and in profiles. A recorded profile has thousands, so plain ones are hashed. */
 public final class Globs {
     private final List<String> patterns;
     private final Set<String> plain = new HashSet<>();
@@ -17,9 +20,25 @@ public final class Globs {
     public Globs(List<String> patterns) {
         this.patterns = List.copyOf(patterns);
         for (String pattern : patterns) {
-            String bare = pattern.toLowerCase(Locale.ROOT).replaceFirst("/$", "");
+            String bare = pattern.strip().toLowerCase(Locale.ROOT).replaceFirst("/$", "");
             (bare.contains("*") || bare.contains("?") ? wild : plain).add(bare);
         }
+    }
+
+    /** A pattern that takes none of the ids is an error even beside one that does: it is a typo. */
+    public static Globs checked(String option, List<String> patterns, List<String> ids) {
+        for (String pattern : patterns) {
+            if (ids.stream().noneMatch(new Globs(List.of(pattern))::take)) {
+                List<String> valid = ids.stream()
+                        .flatMap(Globs::withFolders)
+                        .distinct()
+                        .sorted()
+                        .toList();
+                throw new InputException(option + " matches nothing: " + Names.unknown("case", pattern, valid)
+                        + " ('qpkit run --list' prints the ids)");
+            }
+        }
+        return new Globs(patterns);
     }
 
     public List<String> patterns() {
@@ -28,14 +47,13 @@ public final class Globs {
 
     /** Whether a pattern matches the id or one of its folders. */
     public boolean take(String id) {
-        String lower = id.toLowerCase(Locale.ROOT);
-        for (int end = lower.length(); end > 0; end = lower.lastIndexOf('/', end - 1)) {
-            String part = lower.substring(0, end);
-            if (plain.contains(part) || wild.stream().anyMatch(glob -> matches(glob, part))) {
-                return true;
-            }
-        }
-        return false;
+        return withFolders(id.toLowerCase(Locale.ROOT))
+                .anyMatch(part -> plain.contains(part) || wild.stream().anyMatch(glob -> matches(glob, part)));
+    }
+
+    private static Stream<String> withFolders(String id) {
+        return Stream.iterate(
+                id, part -> !part.isEmpty(), part -> part.substring(0, Math.max(0, part.lastIndexOf('/'))));
     }
 
     static boolean matches(String glob, String text) {

@@ -66,7 +66,10 @@ public final class Expectations {
                 Stream.concat(fresh.stream(), known.stream()).toList(),
                 result.choices(),
                 null,
-                result.time());
+                result.time(),
+                result.stepsJudged(),
+                result.stepsTotal(),
+                result.unjudged());
     }
 
     /** Whether the profile has it in any case at all, as for a scenario that is not the suite's. */

@@ -21,7 +21,7 @@ public final class ConsoleReport {
     }
 
     private static final int ID_WIDTH = 44;
-    private static final int REMARKS_SHOWN = 20;
+    private static final int ROWS_SHOWN = 20;
 
     private final PrintWriter out;
     private final RunPlan plan;
@@ -55,7 +55,7 @@ public final class ConsoleReport {
             return;
         }
         result.findings().stream()
-                .limit(detail == Detail.EVERY_CASE ? Long.MAX_VALUE : 1)
+                .filter(finding -> detail == Detail.EVERY_CASE || FindingText.weight(result, finding) == Outcome.FAILED)
                 .forEach(finding -> paragraph(FindingText.of(plan, result, finding)));
         if (result.outcome() == Outcome.SKIPPED) {
             paragraph(Printable.of("SKIP " + result.id() + "  " + result.skipReason()));
@@ -63,6 +63,7 @@ public final class ConsoleReport {
             paragraph(Printable.of("PASS " + result.id() + "  " + result.title()));
             result.rules().forEach(this::printRule);
         }
+        result.unjudged().forEach(sentence -> line("  " + sentence));
         out.flush();
     }
 
@@ -72,6 +73,11 @@ public final class ConsoleReport {
             report.warnings().values().forEach(this::printWarning);
             printKnown(report.known());
             printSkips(report.skipsByReason());
+            printRows(
+                    "Judged in part",
+                    report.results().stream()
+                            .flatMap(result -> result.unjudged().stream().map(why -> Map.entry(result.id(), why)))
+                            .toList());
         }
         printChoices(report.choices());
         printCoverage(report);
@@ -108,10 +114,20 @@ public final class ConsoleReport {
     }
 
     private void printRemarks(Remark.Kind kind, List<Remark> remarks) {
-        paragraph(kind.heading() + ":");
-        remarks.stream().limit(REMARKS_SHOWN).forEach(remark -> row(remark.subject(), remark.text()));
-        if (remarks.size() > REMARKS_SHOWN) {
-            line("  and " + (remarks.size() - REMARKS_SHOWN) + " more, which the reports list");
+        printRows(
+                kind.heading(),
+                remarks.stream()
+                        .map(remark -> Map.entry(remark.subject(), remark.text()))
+                        .toList());
+    }
+
+    private void printRows(String heading, List<Map.Entry<String, String>> rows) {
+        if (!rows.isEmpty()) {
+            paragraph(heading + ":");
+        }
+        rows.stream().limit(ROWS_SHOWN).forEach(row -> row(row.getKey(), row.getValue()));
+        if (rows.size() > ROWS_SHOWN) {
+            line("  and " + (rows.size() - ROWS_SHOWN) + " more, which the reports list");
         }
     }
 
@@ -133,6 +149,7 @@ public final class ConsoleReport {
     private void printCoverage(RunReport report) {
         Coverage coverage = report.coverage();
         paragraph("Coverage: " + coverage);
+        report.stepsShortfall().ifPresent(this::line);
         if (report.showsGaps() && !coverage.rules().unreached().isEmpty()) {
             line("No case reached these rules:");
             coverage.rules().unreached().forEach(this::printRule);

@@ -8,6 +8,8 @@ import io.qpkit.rules.Rule;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A finding as every report shows it: the rule, the calls that led there, and how to see it again. */
 public final class FindingText {
@@ -19,6 +21,14 @@ public final class FindingText {
 
     static String of(RunPlan plan, CaseResult result, Finding finding) {
         return of(result, finding, plan.again().apply(result.id()));
+    }
+
+    /** Every finding of the case, and what was not judged. */
+    public static String all(CaseResult result, String again) {
+        return Stream.concat(
+                        result.findings().stream().map(finding -> of(result, finding, again)),
+                        result.unjudged().stream().map(Printable::of))
+                .collect(Collectors.joining("\n\n"));
     }
 
     public static String of(CaseResult result, Finding finding, String again) {
@@ -48,7 +58,7 @@ public final class FindingText {
         return String.join("\n", lines.stream().map(Printable::of).toList());
     }
 
-    /** Of a failed case's findings, the first failed it, and a kernel's report may stand before another that would. */
+    /** Of a failed case's findings, the first fails it even if only {@code --strict} makes it so. */
     static Outcome weight(CaseResult result, Finding finding) {
         if (finding.known() != null) {
             return Outcome.KNOWN;

@@ -112,7 +112,9 @@ final class HtmlReport {
                         .filter(section -> !section.rules().isEmpty())
                         .toList());
         page.put("choices", report.choices());
-        page.put("coverage", coverage.toString());
+        page.put(
+                "coverage",
+                coverage + report.stepsShortfall().map(steps -> "; " + steps).orElse(""));
         page.put("showsGaps", report.showsGaps());
         page.put("unreachedRules", coverage.rules().unreached());
         page.put(

@@ -1,147 +1,138 @@
 package io.qpkit.internal.kit.report;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.qpkit.internal.kit.result.CaseResult;
-import io.qpkit.internal.kit.result.Finding;
-import io.qpkit.internal.kit.result.Outcome;
-import io.qpkit.internal.kit.result.TraceLine;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.qpkit.internal.rules.Names;
 import io.qpkit.rules.InputException;
-import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.Function;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 
-/** The format of report.json. Every key is spelt out here, so that renaming a Java member cannot change the format. */
+/** Writes and reads report.json. Keys that {@link ReportJson} does not have are ignored. */
 public final class JsonReport {
-    static final int FORMAT_VERSION = 1;
+    /** A run in which every case fails writes about 30 MB, and the launcher's heap holds not much more. */
+    private static final long MAX_BYTES = 40L << 20;
+
+    private static final JsonSetter.Value EMPTY_IF_ABSENT = JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.FAIL);
+
+    private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxDocumentLength(MAX_BYTES)
+                            .build())
+                    .build())
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .defaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL))
+            .withConfigOverride(List.class, list -> list.setSetterInfo(EMPTY_IF_ABSENT))
+            .withConfigOverride(Map.class, map -> map.setSetterInfo(EMPTY_IF_ABSENT))
+            .enable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.WRITE_ENUMS_USING_TO_STRING)
+            .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+            .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
+            .enable(
+                    DeserializationFeature.READ_ENUMS_USING_TO_STRING,
+                    DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS,
+                    DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+            .build();
 
     private JsonReport() {}
-
-    /** Reads the file, or the report.json of the folder. Bad input gets an {@link InputException} with the place. */
-    public static RunReport read(Path fileOrFolder, RuleBook rules) {
-        return new JsonReportReader(fileOf(fileOrFolder), rules).read();
-    }
 
     public static Path fileOf(Path fileOrFolder) {
         return Files.isDirectory(fileOrFolder) ? fileOrFolder.resolve("report.json") : fileOrFolder;
     }
 
     static void write(RunReport report, OutputStream out) throws IOException {
-        ObjectMapper mapper = new ObjectMapper();
-        ObjectNode root = mapper.createObjectNode().put("version", FORMAT_VERSION);
-        ObjectNode summary = root.putObject("summary");
-        for (Outcome outcome : Outcome.values()) {
-            summary.put(outcome.toString(), report.count(outcome));
-        }
-        ObjectNode run = root.putObject("run")
-                .put("qpkit", report.plan().qpkitVersion())
-                .put("ending", report.ending().toString())
-                .put("planned", report.plan().cases())
-                .put("whole_suite", report.plan().wholeSuite())
-                .put("strict", report.plan().strict())
-                .put("started", report.started().toString())
-                .put("seconds", RunReport.seconds(report.time()));
-        putTerms(run, report.plan().terms());
-        Shard shard = report.plan().shard();
-        if (shard != null) {
-            run.putObject("shard")
-                    .put("number", shard.number())
-                    .put("count", shard.count())
-                    .put("selection", shard.selection())
-                    .put("selected", shard.selected())
-                    .put("whole_suite", shard.wholeSuite());
-        }
-        ArrayNode remarks = root.putArray("remarks");
-        report.remarks()
-                .forEach(remark -> remarks.addObject()
-                        .put("kind", remark.kind().toString())
-                        .put("subject", remark.subject())
-                        .put("text", remark.text()));
-        JsonDevice.put(root.putObject("device"), report.plan().device());
-        Coverage coverage = report.coverage();
-        ObjectNode covered = root.putObject("coverage");
-        putPart(covered.putObject("cells"), coverage.cells(), Coverage::name);
-        putPart(covered.putObject("rules"), coverage.rules(), Rule::id);
-        ArrayNode choices = root.putArray("choices");
-        for (RunReport.Chosen chosen : report.choices()) {
-            choices.addObject()
-                    .put("rule", chosen.rule().id())
-                    .put("outcome", chosen.outcome())
-                    .put("cases", chosen.cases());
-        }
-        ArrayNode cases = root.putArray("cases");
-        report.results().forEach(result -> putCase(cases.addObject(), report.plan(), result));
-        mapper.writerWithDefaultPrettyPrinter().writeValue(out, root);
+        MAPPER.writeValue(out, ReportJson.of(report));
     }
 
-    private static void putTerms(ObjectNode run, Terms terms) {
-        if (terms.profile() != null) {
-            run.putObject("profile")
-                    .put("name", terms.profile().name())
-                    .put("yaml", terms.profile().yaml());
-        }
-        if (terms.baseline() != null) {
-            run.put("baseline", terms.baseline());
-        }
-        terms.notices().forEach(run.putArray("notices")::add);
-    }
-
-    private static <T> void putPart(ObjectNode node, Coverage.Part<T> part, Function<T, String> name) {
-        node.put("exercised", part.exercised()).put("total", part.total());
-        part.unreached().stream().map(name).forEach(node.putArray("unreached")::add);
-    }
-
-    private static void putCase(ObjectNode node, RunPlan plan, CaseResult result) {
-        node.put("id", result.id())
-                .put("title", result.title())
-                .put("outcome", result.outcome().toString())
-                .put("seconds", RunReport.seconds(result.time()));
-        result.rules().stream().map(Rule::id).forEach(node.putArray("rules")::add);
-        result.cells().stream().map(Coverage::name).sorted().forEach(node.putArray("cells")::add);
-        ArrayNode choices = node.putArray("choices");
-        result.choices()
-                .forEach(choice ->
-                        choices.addObject().put("rule", choice.rule().id()).put("outcome", choice.outcome()));
-        ArrayNode findings = node.putArray("findings");
-        result.findings().forEach(finding -> putFinding(findings.addObject(), finding));
-        if (!findings.isEmpty()) {
-            node.put("again", plan.again().apply(result.id()));
-        }
-        if (result.skipReason() != null) {
-            node.put("skip_reason", result.skipReason());
+    /** Reads the file, or the report.json of the folder. Bad input gets an {@link InputException} with the place. */
+    public static RunReport read(Path fileOrFolder, RuleBook rules) {
+        Path file = fileOf(fileOrFolder);
+        try (InputStream in = Files.newInputStream(file)) {
+            if (Files.size(file) > MAX_BYTES) {
+                throw new InputException(file + ": larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
+            }
+            return new JsonReportReader(file, rules).read(bind(file, MAPPER.readTree(in)));
+        } catch (JsonProcessingException e) {
+            int line = e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr());
+            throw new InputException(
+                    file.toString(),
+                    line,
+                    "malformed JSON: " + e.getOriginalMessage().replaceFirst("(?s) \\((start marker|bound as).*", ""));
+        } catch (IOException e) {
+            throw new InputException("cannot read " + file + ": " + FileTrouble.reason(e));
         }
     }
 
-    private static void putFinding(ObjectNode node, Finding finding) {
-        node.put("rule", finding.rule().id())
-                .put("level", finding.rule().level().toString())
-                .put("says", finding.rule().sentence())
-                .put("expected", finding.expected());
-        if (finding.outcome() != null) {
-            node.put("outcome", finding.outcome());
+    private static ReportJson bind(Path file, JsonNode root) throws JsonProcessingException {
+        if (!root.hasNonNull("version") || !root.hasNonNull("cases")) {
+            throw new InputException(file + ": not a report of qpkit, which has 'version' and 'cases'");
         }
-        if (finding.known() != null) {
-            node.put("known", finding.known());
+        JsonNode version = root.get("version");
+        if (version.isInt() && version.intValue() != ReportJson.VERSION) {
+            throw error(
+                    file,
+                    "/version",
+                    "format version " + version + " is unknown; this qpkit reads version " + ReportJson.VERSION);
         }
-        if (!finding.log().isEmpty()) {
-            finding.log().forEach(node.putArray("log")::add);
+        try {
+            return MAPPER.treeToValue(root, ReportJson.class);
+        } catch (JsonMappingException e) {
+            String place = e.getPath().stream()
+                    .map(step -> "/" + Objects.requireNonNullElse(step.getFieldName(), step.getIndex()))
+                    .collect(Collectors.joining());
+            throw error(
+                    file,
+                    place,
+                    e instanceof MismatchedInputException wrong && wrong.getTargetType() != null
+                            ? mismatch(wrong.getTargetType(), place, root.at(place))
+                            : e.getOriginalMessage());
         }
-        if (finding.journal() != null) {
-            node.put("journal", finding.journal());
+    }
+
+    /** Jackson's own messages name Java classes, which mean nothing to the file's reader. */
+    private static String mismatch(Class<?> type, String place, JsonNode found) {
+        if (type.isEnum() && found.isTextual()) {
+            return Names.unknown(
+                    place.replaceFirst(".*/([a-z_]+).*", "$1"),
+                    found.textValue(),
+                    Arrays.stream(type.getEnumConstants()).map(String::valueOf).toList());
         }
-        ArrayNode steps = node.putArray("steps");
-        for (TraceLine step : finding.steps()) {
-            steps.addObject()
-                    .put("number", step.number())
-                    .put("call", step.call())
-                    .put("subject", step.subject())
-                    .put("arguments", step.arguments())
-                    .put("result", step.result());
-        }
+        String expected =
+                switch (type.getSimpleName()) {
+                    case "int", "long", "Integer", "Long" -> "a whole number";
+                    case "double" -> "a number";
+                    case "boolean" -> "true or false";
+                    case "List", "ArrayList" -> "a list";
+                    default -> type == String.class || type.isEnum() ? "a string" : "an object";
+                };
+        return "expected " + expected + ", found "
+                + (found.isMissingNode()
+                        ? "nothing"
+                        : found.getNodeType().name().toLowerCase(Locale.ROOT));
+    }
+
+    static InputException error(Path file, String place, String cause) {
+        return new InputException(file + ": at " + place + ": " + cause);
     }
 }

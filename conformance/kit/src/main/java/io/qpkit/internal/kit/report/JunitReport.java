@@ -11,7 +11,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
@@ -81,7 +80,7 @@ final class JunitReport {
             attribute("type", rule.id());
             attribute("message", rule.sentence());
             endWithFindings(result);
-        } else if (!result.findings().isEmpty()) {
+        } else if (!result.findings().isEmpty() || !result.unjudged().isEmpty()) {
             start("system-out");
             endWithFindings(result);
         }
@@ -89,9 +88,7 @@ final class JunitReport {
     }
 
     private void endWithFindings(CaseResult result) throws XMLStreamException {
-        xml.writeCharacters(result.findings().stream()
-                .map(finding -> FindingText.of(report.plan(), result, finding))
-                .collect(Collectors.joining("\n\n")));
+        xml.writeCharacters(FindingText.all(result, report.plan().again().apply(result.id())));
         xml.writeEndElement();
     }
 

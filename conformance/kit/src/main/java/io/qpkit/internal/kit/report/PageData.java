@@ -61,6 +61,9 @@ final class PageData {
                     .put("outcome", FindingText.weight(result, finding).toString());
             putLines(entry.putArray("text"), FindingText.of(report.plan(), result, finding));
         }
+        if (!result.unjudged().isEmpty()) {
+            putLines(node.putArray("unjudged"), String.join("\n", result.unjudged()));
+        }
         if (result.skipReason() != null) {
             node.put("skipped", index(result.skipReason()));
         } else {

@@ -10,13 +10,16 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A run that has ended, and the groupings that its reports share. */
 public record RunReport(
@@ -42,6 +45,25 @@ public record RunReport(
 
     public long count(Outcome outcome) {
         return results.stream().filter(result -> result.outcome() == outcome).count();
+    }
+
+    public long stepsJudged() {
+        return ran().mapToLong(CaseResult::stepsJudged).sum();
+    }
+
+    public long stepsTotal() {
+        return ran().mapToLong(CaseResult::stepsTotal).sum();
+    }
+
+    private Stream<CaseResult> ran() {
+        return results.stream().filter(result -> result.outcome() != Outcome.SKIPPED);
+    }
+
+    /** How many steps were judged, if not all were. */
+    Optional<String> stepsShortfall() {
+        return stepsJudged() == stepsTotal()
+                ? Optional.empty()
+                : Optional.of(stepsJudged() + " of " + stepsTotal() + " steps were judged");
     }
 
     public Map<String, CaseResult> byId() {
@@ -77,49 +99,37 @@ public record RunReport(
                 .collect(Collectors.joining(", "));
     }
 
-    /** Each failed case, under the rule that failed it. */
+    /** Each failed case, once under each rule that failed it. */
     Map<Rule, List<Sighting>> failures() {
-        Map<Rule, List<Sighting>> byRule = new LinkedHashMap<>();
-        for (CaseResult result : results) {
-            if (result.outcome() == Outcome.FAILED) {
-                result.findings().stream().limit(1).forEach(finding -> add(byRule, result, finding));
-            }
-        }
-        return byRule;
+        return sightings(Outcome.FAILED);
     }
 
     /** Each case with a new finding that did not fail it, once under each such rule. */
     Map<Rule, List<Sighting>> warnings() {
-        Map<Rule, List<Sighting>> byRule = new LinkedHashMap<>();
-        for (CaseResult result : results) {
-            result.findings().stream()
-                    .skip(result.outcome() == Outcome.FAILED ? 1 : 0)
-                    .filter(finding -> finding.known() == null)
-                    .forEach(finding -> add(byRule, result, finding));
-        }
-        return byRule;
+        return sightings(Outcome.WARNED);
     }
 
     /** Each case with a finding that was expected, once under each such rule. */
     Map<Rule, List<Sighting>> known() {
+        return sightings(Outcome.KNOWN);
+    }
+
+    private Map<Rule, List<Sighting>> sightings(Outcome weight) {
         Map<Rule, List<Sighting>> byRule = new LinkedHashMap<>();
         for (CaseResult result : results) {
-            result.findings().stream()
-                    .filter(finding -> finding.known() != null)
-                    .forEach(finding -> add(byRule, result, finding));
+            Set<Rule> seen = new HashSet<>();
+            for (Finding finding : result.findings()) {
+                if (FindingText.weight(result, finding) == weight && seen.add(finding.rule())) {
+                    byRule.computeIfAbsent(finding.rule(), rule -> new ArrayList<>())
+                            .add(new Sighting(result, finding));
+                }
+            }
         }
         return byRule;
     }
 
     Map<Remark.Kind, List<Remark>> remarksByKind() {
         return remarks.stream().collect(Collectors.groupingBy(Remark::kind, TreeMap::new, Collectors.toList()));
-    }
-
-    private static void add(Map<Rule, List<Sighting>> byRule, CaseResult result, Finding finding) {
-        List<Sighting> seen = byRule.computeIfAbsent(finding.rule(), rule -> new ArrayList<>());
-        if (seen.isEmpty() || !seen.get(seen.size() - 1).result().equals(result)) {
-            seen.add(new Sighting(result, finding));
-        }
     }
 
     Map<String, List<CaseResult>> skipsByReason() {

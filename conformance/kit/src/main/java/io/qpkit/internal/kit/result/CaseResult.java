@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rules those that the device was judged by, sorted by id
  * @param cells the cells of the transition table in which a modify was judged
- * @param findings the failure first, if there is one, then the warnings
+ * @param findings the failures first, then the warnings
  * @param skipReason present exactly when the case was skipped
+ * @param stepsTotal 0 if the steps were not counted
+ * @param unjudged sentences such as "a and b were not judged after step 7: WHY"
  */
 public record CaseResult(
         String id,
@@ -24,12 +26,35 @@ public record CaseResult(
         List<Finding> findings,
         List<Choice> choices,
         @Nullable String skipReason,
-        Duration time) {
+        Duration time,
+        int stepsJudged,
+        int stepsTotal,
+        List<String> unjudged) {
     public CaseResult {
         rules = List.copyOf(rules);
         cells = Set.copyOf(cells);
         findings = List.copyOf(findings);
         choices = List.copyOf(choices);
+        unjudged = List.copyOf(unjudged);
+    }
+
+    /** A result whose steps were not counted. */
+    public CaseResult(
+            String id,
+            String title,
+            Outcome outcome,
+            List<Rule> rules,
+            Set<Cell> cells,
+            List<Finding> findings,
+            List<Choice> choices,
+            @Nullable String skipReason,
+            Duration time) {
+        this(id, title, outcome, rules, cells, findings, choices, skipReason, time, 0, 0, List.of());
+    }
+
+    public CaseResult withSteps(int judged, int total, List<String> sentences) {
+        return new CaseResult(
+                id, title, outcome, rules, cells, findings, choices, skipReason, time, judged, total, sentences);
     }
 
     /** A skip or a violation ends a case; a departure that its rule lists does not. */

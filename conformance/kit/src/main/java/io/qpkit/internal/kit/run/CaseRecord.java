@@ -52,7 +52,19 @@ record CaseRecord(List<RuleHit> notes, Set<Cell> cells, List<Finding> warnings) 
                 .filter(note -> note.rule().level() == Level.MAY && note.outcome() != null)
                 .map(note -> new Choice(note.rule(), Objects.requireNonNull(note.outcome())))
                 .toList();
+        int steps = subject.scenario().allSteps().size();
         return new CaseResult(
-                subject.id(), subject.scenario().title(), outcome, rules, cells, findings, choices, null, time);
+                subject.id(),
+                subject.scenario().title(),
+                outcome,
+                rules,
+                cells,
+                findings,
+                choices,
+                null,
+                time,
+                steps,
+                steps,
+                List.of());
     }
 }

@@ -59,7 +59,10 @@ public final class HostChecks {
                     Seq.concat(failures, without(result.findings())),
                     result.choices(),
                     null,
-                    result.time());
+                    result.time(),
+                    result.stepsJudged(),
+                    result.stepsTotal(),
+                    result.unjudged());
         }
     }
 

@@ -6,6 +6,7 @@ import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.result.TraceLine;
 import io.qpkit.internal.kit.scenario.Journal;
+import io.qpkit.internal.kit.scenario.Scenario;
 import io.qpkit.internal.kit.scenario.ScenarioText;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
@@ -61,8 +62,8 @@ public final class Supervisor implements AutoCloseable {
         return device;
     }
 
-    public CaseResult run(Order order, String title) throws DeviceUnavailableException {
-        return ((News.Finished) answer(order, title)).result();
+    public CaseResult run(Order order, Scenario scenario) throws DeviceUnavailableException {
+        return ((News.Finished) answer(order, scenario)).result();
     }
 
     public Execution.Executor attempts(Journal journal) {
@@ -71,7 +72,7 @@ public final class Supervisor implements AutoCloseable {
                     Execution.ID,
                     ScenarioText.of(scenario),
                     new Order.Fuzzing(hasty, journal.file().toString()));
-            News news = answer(order, scenario.title());
+            News news = answer(order, scenario);
             if (news instanceof News.Attempted attempted) {
                 return attempted.attempt();
             }
@@ -83,7 +84,7 @@ public final class Supervisor implements AutoCloseable {
     }
 
     /** The worker's answer or, if it dies, a failed result. */
-    private News answer(Order order, String title) throws DeviceUnavailableException {
+    private News answer(Order order, Scenario scenario) throws DeviceUnavailableException {
         WorkerProcess running = worker;
         if (running == null) {
             running = new WorkerProcess(json, launch);
@@ -108,14 +109,17 @@ public final class Supervisor implements AutoCloseable {
             return new News.Finished(
                     new CaseResult(
                             order.id(),
-                            title,
+                            scenario.title(),
                             Outcome.FAILED,
                             List.of(answers),
                             Set.of(),
                             List.of(death(calls, gone)),
                             List.of(),
                             null,
-                            Duration.ofNanos(System.nanoTime() - startNs)),
+                            Duration.ofNanos(System.nanoTime() - startNs),
+                            0,
+                            scenario.allSteps().size(),
+                            List.of("The verdicts of its steps were lost with the worker process.")),
                     true);
         }
         throw unusable(news, "opened and probed");

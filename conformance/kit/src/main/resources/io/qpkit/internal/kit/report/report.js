@@ -28,12 +28,14 @@ function ruleEntry(shown, index) {
   const findings = shown.findings.filter(finding => finding.rule === index);
   const took = shown.choices.filter(choice => choice.rule === index).map(choice => choice.took);
   const steps = findings.length ? findings.map(finding => finding.text) : [shown.scenario].filter(Boolean);
-  return element('details', '',
+  const entry = element('details', '',
     element('summary', '', findings.length ? word(findings[0].outcome) : element('span', 'word passed', 'kept'),
       element('code', '', rule.id), element('span', 'quiet', ` (${rule.level})`), took.length ? ': ' + took.join(', ') : ''),
     element('p', '', rule.says),
     element('p', 'quiet', 'Source: ' + rule.source),
     ...steps.map(indexes => element('pre', '', text(indexes))));
+  entry.open = findings.some(finding => finding === shown.findings[0] || finding.outcome === 'failed');
+  return entry;
 }
 
 function showCase(shown, row) {
@@ -41,8 +43,8 @@ function showCase(shown, row) {
   row.setAttribute('aria-pressed', 'true');
   const order = new Set([...shown.findings.map(finding => finding.rule), ...shown.rules]);
   const entries = [...order].map(index => ruleEntry(shown, index));
-  if (shown.findings.length) entries[0].open = true;
   detail.replaceChildren(element('h3', '', word(shown.outcome), element('code', '', shown.id)), element('p', '', shown.title),
+    ...(shown.unjudged ?? []).map(index => element('p', 'quiet', lines[index])),
     ...('skipped' in shown ? [element('p', 'quiet', lines[shown.skipped])] : entries));
   detail.scrollTop = 0;
 }

@@ -1,19 +1,21 @@
-package io.qpkit.cli;
+package io.qpkit.internal.profile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-class CaseFilterTest {
+class GlobsTest {
     private static final String ONE = "flush/rc/rts/one";
     private static final String ONE_MORE = "flush/rc/rts/one-more";
     private static final String UD = "flush/ud/rts/one";
 
-    private static Set<String> select(String... globs) {
-        return CaseFilter.select(List.of(globs), List.of(ONE, ONE_MORE, UD));
+    private static List<String> select(String... globs) {
+        List<String> ids = List.of(ONE, ONE_MORE, UD);
+        return ids.stream()
+                .filter(Globs.checked("--filter", List.of(globs), ids)::take)
+                .toList();
     }
 
     @Test

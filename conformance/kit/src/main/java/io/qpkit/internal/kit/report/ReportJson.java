@@ -1,0 +1,216 @@
+package io.qpkit.internal.kit.report;
+
+import com.fasterxml.jackson.annotation.JacksonAnnotationsInside;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.result.Finding;
+import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.kit.result.TraceLine;
+import io.qpkit.rules.Level;
+import io.qpkit.rules.Rule;
+import io.qpkit.verbs.DeviceInfo;
+import io.qpkit.verbs.Feature;
+import io.qpkit.verbs.Limit;
+import io.qpkit.verbs.Port;
+import io.qpkit.verbs.QpType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The layout of report.json. A component's name, in snake case, is its key, so renaming one changes the format. */
+record ReportJson(
+        int version,
+        Map<String, Long> summary,
+        Run run,
+        List<Remark> remarks,
+        Device device,
+        Covered coverage,
+        List<Chosen> choices,
+        List<Case> cases) {
+    static final int VERSION = 1;
+
+    /** A key that may be left out. So may any list or map, which is then empty. */
+    @JacksonAnnotationsInside
+    @JsonSetter(nulls = Nulls.SET)
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    @Retention(RetentionPolicy.RUNTIME)
+    @interface OptionalKey {}
+
+    static ReportJson of(RunReport report) {
+        Map<String, Long> summary = new LinkedHashMap<>();
+        for (Outcome outcome : Outcome.values()) {
+            summary.put(outcome.toString(), report.count(outcome));
+        }
+        // A report that was read from a file without step counts must not claim that there were no steps.
+        if (report.stepsTotal() > 0 || report.nothingRan()) {
+            summary.put("steps_judged", report.stepsJudged());
+            summary.put("steps_total", report.stepsTotal());
+        }
+        Coverage coverage = report.coverage();
+        return new ReportJson(
+                VERSION,
+                summary,
+                Run.of(report),
+                report.remarks(),
+                Device.of(report.plan().device()),
+                new Covered(Part.of(coverage.cells(), Coverage::name), Part.of(coverage.rules(), Rule::id)),
+                map(report.choices(), each -> new Chosen(each.rule().id(), each.outcome(), each.cases())),
+                map(report.results(), each -> Case.of(each, report.plan())));
+    }
+
+    static <T, R> List<R> map(List<T> items, Function<T, R> mapper) {
+        return items.stream().map(mapper).toList();
+    }
+
+    record Run(
+            String qpkit,
+            Ending ending,
+            int planned,
+            boolean wholeSuite,
+            boolean strict,
+            String started,
+            double seconds,
+            @OptionalKey Terms.@Nullable ProfileText profile,
+            @OptionalKey @Nullable String baseline,
+            List<String> notices,
+            @OptionalKey @Nullable Shard shard) {
+        static Run of(RunReport report) {
+            RunPlan plan = report.plan();
+            return new Run(
+                    plan.qpkitVersion(),
+                    report.ending(),
+                    plan.cases(),
+                    plan.wholeSuite(),
+                    plan.strict(),
+                    report.started().toString(),
+                    RunReport.seconds(report.time()),
+                    plan.terms().profile(),
+                    plan.terms().baseline(),
+                    plan.terms().notices(),
+                    plan.shard());
+        }
+    }
+
+    record Device(
+            String name,
+            String description,
+            int port,
+            Port.LinkLayer linkLayer,
+            @OptionalKey int lid,
+            @OptionalKey int gidIndex,
+            List<GidEntry> gids,
+            List<QpType> qpTypes,
+            List<Feature> features,
+            Map<String, String> identity,
+            Map<String, String> absent,
+            Map<String, Integer> limits) {
+        static Device of(DeviceInfo device) {
+            Port port = device.port();
+            Map<String, Integer> limits = new LinkedHashMap<>();
+            device.limits().forEach((limit, value) -> limits.put(key(limit), value));
+            return new Device(
+                    device.name(),
+                    device.description(),
+                    port.number(),
+                    port.linkLayer(),
+                    port.lid(),
+                    port.gidIndex(),
+                    port.gids().entrySet().stream()
+                            .sorted(Map.Entry.comparingByKey())
+                            .map(at -> new GidEntry(
+                                    at.getKey(),
+                                    at.getValue().gid().toString(),
+                                    at.getValue().type()))
+                            .toList(),
+                    device.qpTypes().stream().sorted().toList(),
+                    device.features().stream().sorted().toList(),
+                    new TreeMap<>(device.identity()),
+                    new TreeMap<>(device.whyAbsent()),
+                    limits);
+        }
+
+        static String key(Limit limit) {
+            return limit.name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    record GidEntry(int index, String gid, Port.GidType type) {}
+
+    record Covered(Part cells, Part rules) {}
+
+    record Part(int exercised, int total, List<String> unreached) {
+        static <T> Part of(Coverage.Part<T> part, Function<T, String> name) {
+            return new Part(part.exercised(), part.total(), map(part.unreached(), name));
+        }
+    }
+
+    record Chosen(String rule, String outcome, long cases) {}
+
+    record Took(String rule, String outcome) {}
+
+    record Case(
+            String id,
+            String title,
+            Outcome outcome,
+            double seconds,
+            List<String> rules,
+            List<String> cells,
+            List<Took> choices,
+            List<Found> findings,
+            @OptionalKey @Nullable String again,
+            @OptionalKey @Nullable String skipReason,
+            @OptionalKey @Nullable Integer stepsJudged,
+            @OptionalKey @Nullable Integer stepsTotal,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> unjudged) {
+        static Case of(CaseResult result, RunPlan plan) {
+            boolean counted = result.stepsTotal() > 0;
+            return new Case(
+                    result.id(),
+                    result.title(),
+                    result.outcome(),
+                    RunReport.seconds(result.time()),
+                    map(result.rules(), Rule::id),
+                    result.cells().stream().map(Coverage::name).sorted().toList(),
+                    map(result.choices(), choice -> new Took(choice.rule().id(), choice.outcome())),
+                    map(result.findings(), Found::of),
+                    result.findings().isEmpty() ? null : plan.again().apply(result.id()),
+                    result.skipReason(),
+                    counted ? result.stepsJudged() : null,
+                    counted ? result.stepsTotal() : null,
+                    result.unjudged());
+        }
+    }
+
+    record Found(
+            String rule,
+            Level level,
+            String says,
+            String expected,
+            @OptionalKey @Nullable String outcome,
+            @OptionalKey @Nullable String known,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> log,
+            @OptionalKey @Nullable String journal,
+            List<TraceLine> steps) {
+        static Found of(Finding finding) {
+            Rule rule = finding.rule();
+            return new Found(
+                    rule.id(),
+                    rule.level(),
+                    rule.sentence(),
+                    finding.expected(),
+                    finding.outcome(),
+                    finding.known(),
+                    finding.log(),
+                    finding.journal(),
+                    finding.steps());
+        }
+    }
+}
