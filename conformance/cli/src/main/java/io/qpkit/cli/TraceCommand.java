@@ -1,8 +1,8 @@
 package io.qpkit.cli;
 
 import io.qpkit.internal.kit.report.FileTrouble;
+import io.qpkit.internal.trace.Tracer;
 import io.qpkit.rules.InputException;
-import io.qpkit.trace.internal.Tracer;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.File;
 import java.io.IOException;

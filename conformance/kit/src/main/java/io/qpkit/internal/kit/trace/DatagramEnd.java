@@ -1,7 +1,7 @@
 package io.qpkit.internal.kit.trace;
 
-import io.qpkit.trace.internal.Entry;
-import io.qpkit.trace.internal.Work;
+import io.qpkit.internal.trace.Entry;
+import io.qpkit.internal.trace.Work;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.QpField;
 import java.util.LinkedHashMap;

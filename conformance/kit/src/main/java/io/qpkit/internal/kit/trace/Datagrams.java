@@ -3,7 +3,7 @@ package io.qpkit.internal.kit.trace;
 import io.qpkit.internal.explain.Sheet;
 import io.qpkit.internal.kit.trace.TraceFinding.Kind;
 import io.qpkit.internal.model.rule.RuleId;
-import io.qpkit.trace.internal.Entry;
+import io.qpkit.internal.trace.Entry;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

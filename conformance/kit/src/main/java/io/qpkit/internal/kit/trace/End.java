@@ -1,8 +1,8 @@
 package io.qpkit.internal.kit.trace;
 
 import io.qpkit.internal.explain.ValueChecks;
+import io.qpkit.internal.trace.Entry;
 import io.qpkit.model.internal.state.TransportState;
-import io.qpkit.trace.internal.Entry;
 import io.qpkit.verbs.AhAttr;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.Port;

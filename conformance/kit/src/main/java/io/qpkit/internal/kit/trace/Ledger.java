@@ -2,8 +2,8 @@ package io.qpkit.internal.kit.trace;
 
 import io.qpkit.internal.explain.Problem;
 import io.qpkit.internal.model.rule.RuleId;
-import io.qpkit.trace.internal.Entry;
-import io.qpkit.trace.internal.Work;
+import io.qpkit.internal.trace.Entry;
+import io.qpkit.internal.trace.Work;
 import io.qpkit.verbs.SendFlag;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

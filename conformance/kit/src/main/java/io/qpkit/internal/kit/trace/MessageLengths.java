@@ -1,6 +1,6 @@
 package io.qpkit.internal.kit.trace;
 
-import io.qpkit.trace.internal.Work;
+import io.qpkit.internal.trace.Work;
 import io.qpkit.verbs.WcStatus;
 import io.qpkit.verbs.WrOpcode;
 import java.util.EnumSet;

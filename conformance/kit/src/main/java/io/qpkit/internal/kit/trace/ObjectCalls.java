@@ -8,7 +8,7 @@ import io.qpkit.internal.model.CallChecks;
 import io.qpkit.internal.model.observation.Observation;
 import io.qpkit.internal.model.rule.RefusalReason;
 import io.qpkit.internal.model.rule.RuleId;
-import io.qpkit.trace.internal.Entry;
+import io.qpkit.internal.trace.Entry;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Errno;

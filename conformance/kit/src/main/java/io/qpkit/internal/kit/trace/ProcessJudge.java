@@ -1,8 +1,8 @@
 package io.qpkit.internal.kit.trace;
 
 import io.qpkit.internal.explain.Advice;
-import io.qpkit.trace.internal.Entry;
-import io.qpkit.trace.internal.Line;
+import io.qpkit.internal.trace.Entry;
+import io.qpkit.internal.trace.Line;
 import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.QpState;
 import java.util.List;

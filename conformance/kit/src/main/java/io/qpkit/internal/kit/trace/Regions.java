@@ -1,6 +1,6 @@
 package io.qpkit.internal.kit.trace;
 
-import io.qpkit.trace.internal.Entry;
+import io.qpkit.internal.trace.Entry;
 import io.qpkit.verbs.Access;
 import java.util.LinkedHashMap;
 import java.util.List;

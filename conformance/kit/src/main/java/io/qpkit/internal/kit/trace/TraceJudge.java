@@ -1,9 +1,9 @@
 package io.qpkit.internal.kit.trace;
 
+import io.qpkit.internal.trace.Line;
+import io.qpkit.internal.trace.TraceException;
+import io.qpkit.internal.trace.TraceReader;
 import io.qpkit.rules.RuleBook;
-import io.qpkit.trace.internal.Line;
-import io.qpkit.trace.internal.TraceException;
-import io.qpkit.trace.internal.TraceReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;

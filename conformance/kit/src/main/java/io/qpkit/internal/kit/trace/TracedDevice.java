@@ -1,7 +1,7 @@
 package io.qpkit.internal.kit.trace;
 
 import io.qpkit.internal.explain.ValueChecks;
-import io.qpkit.trace.internal.Entry;
+import io.qpkit.internal.trace.Entry;
 import io.qpkit.verbs.AhAttr;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.Gid;

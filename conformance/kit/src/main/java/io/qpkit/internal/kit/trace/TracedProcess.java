@@ -1,6 +1,6 @@
 package io.qpkit.internal.kit.trace;
 
-import io.qpkit.trace.internal.Line;
+import io.qpkit.internal.trace.Line;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

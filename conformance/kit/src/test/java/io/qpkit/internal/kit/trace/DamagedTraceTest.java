@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Whatever numbers a program passes, and whichever lines are lost, the judge and the export come to an end. */
 class DamagedTraceTest {
     private static final Path SAMPLE =
-            Path.of("../../adapters/trace/src/test/resources/io/qpkit/trace/internal/version-1.trace");
+            Path.of("../../adapters/trace/src/test/resources/io/qpkit/internal/trace/version-1.trace");
     private static final List<String> NUMBERS = List.of(
             "0",
             "1",

@@ -1,7 +1,7 @@
 package io.qpkit.internal.kit.trace;
 
+import io.qpkit.internal.trace.TraceException;
 import io.qpkit.rules.RuleBook;
-import io.qpkit.trace.internal.TraceException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

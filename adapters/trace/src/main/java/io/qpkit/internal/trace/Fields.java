@@ -1,4 +1,4 @@
-package io.qpkit.trace.internal;
+package io.qpkit.internal.trace;
 
 import io.qpkit.verbs.Errno;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package io.qpkit.trace.internal;
+package io.qpkit.internal.trace;
 
 /**
  * One line of a trace.

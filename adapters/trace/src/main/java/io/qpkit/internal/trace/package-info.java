@@ -3,6 +3,6 @@
  * nothing.
  */
 @NullMarked
-package io.qpkit.trace.internal;
+package io.qpkit.internal.trace;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package io.qpkit.trace.internal;
+package io.qpkit.internal.trace;
 
 import java.io.IOException;
 import java.io.InputStream;

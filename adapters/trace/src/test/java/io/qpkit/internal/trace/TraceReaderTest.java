@@ -1,4 +1,4 @@
-package io.qpkit.trace.internal;
+package io.qpkit.internal.trace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
