@@ -34,7 +34,7 @@
   <target name="tests">
     <mkdir dir="${out}/test-c"/>
     <cc dir="src/main/c" output="test-c/libsanitized.so" flags="${library} ${sanitize} -O1 -foptimize-sibling-calls"/>
-    <cc dir="src/test/c" output="test-c/programs" sources="rig.c programs.c" flags="${sanitize} -O0 -libverbs"/>
+    <cc dir="src/test/c" output="test-c/programs" sources="fixture.c programs.c" flags="${sanitize} -O0 -libverbs"/>
     <cc dir="src/test/c" output="test-c/by-name" sources="by_name.c"/>
   </target>
 </project>

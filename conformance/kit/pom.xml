@@ -105,7 +105,7 @@
                 <param>io.qpkit.softroce.internal.transport.SendQueue</param>
                 <param>io.qpkit.softroce.internal.transport.SendWqe</param>
                 <param>io.qpkit.softroce.internal.transport.*Responder</param>
-                <param>io.qpkit.softroce.internal.transport.Inbox</param>
+                <param>io.qpkit.softroce.internal.transport.Receiver</param>
                 <param>io.qpkit.softroce.internal.transport.ReadReply</param>
                 <param>io.qpkit.softroce.internal.transport.AtomicResults</param>
                 <param>io.qpkit.softroce.internal.transport.Completer</param>

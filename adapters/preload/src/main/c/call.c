@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "classes.h"
-#include "deputy.h"
+#include "helper_thread.h"
 #include "jvm.h"
 #include "signals.h"
 #include "soft.h"
@@ -146,7 +146,7 @@ int call(struct words *words, enum verb verb)
     else if (ready && stack_suits_java())
         error = run(call);
     else
-        error = deputy_run(start_and_run, call);
+        error = helper_thread_run(start_and_run, call);
     errno = error ? error : errno_before;
     return error;
 }

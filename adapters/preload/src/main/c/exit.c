@@ -11,7 +11,7 @@ static struct {
     atomic_int contexts;
 } opened[MAX_DEVICES];
 
-static void *settle(void *unused)
+static void *flush_devices(void *unused)
 {
     for (int i = 0; i < MAX_DEVICES; i++) {
         if (opened[i].contexts) {
@@ -29,7 +29,7 @@ static void on_program_exit(void)
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec++;
     pthread_t thread;
-    if (!call_is_cut_off() && pthread_create(&thread, NULL, settle, NULL) == 0)
+    if (!call_is_cut_off() && pthread_create(&thread, NULL, flush_devices, NULL) == 0)
         pthread_timedjoin_np(thread, NULL, &deadline);
 }
 

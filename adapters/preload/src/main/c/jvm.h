@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #pragma GCC visibility push(hidden)
 
-/* Finds or creates it. For the deputy to call; says why and returns NULL if there is none to be had. */
+/* Finds or creates it. For the helper thread to call; says why and returns NULL if there is none to be had. */
 JNIEnv *jvm_start(void);
 
 /* Whether jvm_start created it. */

@@ -1,21 +1,5 @@
 /* Contexts. Posts, polls and the extended create calls have no symbol, so they are caught in the context's tables. */
-#include <pthread.h>
-
 #include "trace.h"
-
-struct table contexts;
-
-static pthread_mutex_t adopting = PTHREAD_MUTEX_INITIALIZER;
-
-static void on_fork_in_child(void)
-{
-    pthread_mutex_init(&adopting, NULL);
-}
-
-__attribute__((constructor)) static void watch_forks(void)
-{
-    pthread_atfork(NULL, NULL, on_fork_in_child);
-}
 
 #define WRAP_EXTENDED(name)                                              \
     do {                                                                 \
@@ -44,25 +28,7 @@ static void wrap_operations(struct ibv_context *context, struct traced_context *
 
 struct traced_context *context_of(struct ibv_context *context)
 {
-    struct traced_context *traced = table_find(&contexts, (uintptr_t)context);
-    if (traced && traced->generation == log_generation)
-        return traced;
-    pthread_mutex_lock(&adopting);
-    traced = table_find(&contexts, (uintptr_t)context);
-    if (!traced && (traced = table_add(&contexts, (uintptr_t)context, sizeof *traced)))
-        wrap_operations(context, traced);
-    if (traced && traced->generation != log_generation) {
-        record_device(context, traced);
-        traced->generation = log_generation;
-    }
-    pthread_mutex_unlock(&adopting);
-    return traced;
-}
-
-unsigned context_id(struct ibv_context *context)
-{
-    struct traced_context *traced = context_of(context);
-    return traced ? traced->entry.id : 0;
+    return find_context(context, wrap_operations);
 }
 
 struct ibv_context *ibv_open_device(struct ibv_device *device)

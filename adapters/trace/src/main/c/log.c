@@ -104,7 +104,7 @@ static int create(void)
     return -1;
 }
 
-static void introduce(int file)
+static void write_header(int file)
 {
     struct utsname system;
     uname(&system);
@@ -142,7 +142,7 @@ static int reopen(struct stat *status)
             stop();
         } else if (fresh) {
             identity = *status;
-            introduce(file);
+            write_header(file);
         }
         descriptor = file;
     }

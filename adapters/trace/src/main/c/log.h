@@ -8,7 +8,7 @@
 /* Whether every post and completion is recorded. */
 extern bool log_data;
 
-/* Changes when a fork gives the process a new file, in which each object has to be introduced again. */
+/* Changes when a fork gives the process a new file, in which each object has to be recorded again. */
 extern unsigned log_generation;
 
 /* Writes one line, whole, and leaves errno alone. */

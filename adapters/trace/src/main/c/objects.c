@@ -6,31 +6,12 @@
 #undef ibv_reg_mr
 #undef ibv_reg_mr_iova
 
-struct table others;
-
-static unsigned name(const void *object)
-{
-    struct entry *entry = object ? table_add(&others, (uintptr_t)object, sizeof *entry) : NULL;
-    return entry ? entry->id : 0;
-}
-
-int destroy(const char *verb, struct table *table, void *object, int (*real)(void *))
-{
-    struct entry *entry = table_find(table, (uintptr_t)object);
-    unsigned id = entry ? entry->id : 0;
-    table_begin_removal(entry);
-    int result = CALL(real(object));
-    table_end_removal(entry, !result);
-    if (id || !depth)
-        record("%s id=%u err=%d", verb, id, error_of(result));
-    return result;
-}
-
 struct ibv_pd *ibv_alloc_pd(struct ibv_context *context)
 {
+    notice_context(context);
     struct ibv_pd *pd = CALL(REAL(ibv_alloc_pd)(context));
     if (!depth)
-        record("alloc_pd context=%u id=%u err=%d", context_id(context), name(pd), error_unless(pd));
+        record("alloc_pd context=%u id=%u err=%d", context_id(context), new_id(pd), error_unless(pd));
     return pd;
 }
 
@@ -43,6 +24,7 @@ static struct ibv_mr *registered(struct ibv_mr *mr, struct ibv_pd *pd, uint64_t 
 {
     if (depth)
         return mr;
+    notice_context(pd->context);
     struct text text = {0};
     struct rlimit locked;
     if (mr)
@@ -50,7 +32,7 @@ static struct ibv_mr *registered(struct ibv_mr *mr, struct ibv_pd *pd, uint64_t 
     else if (!getrlimit(RLIMIT_MEMLOCK, &locked) && locked.rlim_cur != RLIM_INFINITY)
         add(&text, " memlock=%llu", (unsigned long long)locked.rlim_cur);
     record("reg_mr context=%u id=%u pd=%u iova=0x%llx length=0x%zx access=0x%x%s err=%d", context_id(pd->context),
-           name(mr), id_in(&others, pd), access & IBV_ACCESS_ZERO_BASED ? 0 : (unsigned long long)iova, length, access,
+           new_id(mr), id_in(&others, pd), access & IBV_ACCESS_ZERO_BASED ? 0 : (unsigned long long)iova, length, access,
            text.at, error_unless(mr));
     return mr;
 }
@@ -88,10 +70,10 @@ struct ibv_ah *ibv_create_ah(struct ibv_pd *pd, struct ibv_ah_attr *attr)
 {
     struct ibv_ah *ah = CALL(REAL(ibv_create_ah)(pd, attr));
     if (!depth) {
-        refresh_port(pd->context, attr, !ah);
+        refresh_port(pd->context, context_of(pd->context), attr, !ah);
         struct text text = {0};
         add_address(&text, "ah_attr", attr);
-        record("create_ah context=%u id=%u pd=%u%s err=%d", context_id(pd->context), name(ah), id_in(&others, pd),
+        record("create_ah context=%u id=%u pd=%u%s err=%d", context_id(pd->context), new_id(ah), id_in(&others, pd),
                text.at, error_unless(ah));
     }
     return ah;
@@ -102,27 +84,11 @@ int ibv_destroy_ah(struct ibv_ah *ah)
     return destroy("destroy_ah", &others, ah, (void *)REAL(ibv_destroy_ah));
 }
 
-static struct ibv_srq *srq_created(struct ibv_srq *srq, struct ibv_context *context, struct ibv_pd *pd,
-                                   struct ibv_srq_attr asked, const struct ibv_srq_attr *granted)
-{
-    if (!depth)
-        record("create_srq context=%u id=%u pd=%u max_wr=%u max_sge=%u granted.max_wr=%u granted.max_sge=%u err=%d",
-               context_id(context), name(srq), id_in(&others, pd), asked.max_wr, asked.max_sge, granted->max_wr,
-               granted->max_sge, error_unless(srq));
-    return srq;
-}
-
 struct ibv_srq *ibv_create_srq(struct ibv_pd *pd, struct ibv_srq_init_attr *init)
 {
     struct ibv_srq_attr asked = init->attr;
+    notice_context(pd->context);
     return srq_created(CALL(REAL(ibv_create_srq)(pd, init)), pd->context, pd, asked, &init->attr);
-}
-
-struct ibv_srq *create_srq_ex(struct ibv_context *context, struct ibv_srq_init_attr_ex *init)
-{
-    struct ibv_srq_attr asked = init->attr;
-    struct ibv_pd *pd = init->comp_mask & IBV_SRQ_INIT_ATTR_PD ? init->pd : NULL;
-    return srq_created(CALL(context_of(context)->create_srq_ex(context, init)), context, pd, asked, &init->attr);
 }
 
 int ibv_modify_srq(struct ibv_srq *srq, struct ibv_srq_attr *attr, int mask)

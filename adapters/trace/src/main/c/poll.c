@@ -23,7 +23,7 @@ static enum side side_of(struct traced_qp *qp, struct traced_cq *cq, enum ibv_wc
 {
     if (status == IBV_WC_SUCCESS)
         return opcode & IBV_WC_RECV ? RECV : SEND;
-    return qp->cqs[RECV] == cq && (qp->cqs[SEND] != cq || qp->due[RECV] > 0) ? RECV : SEND;
+    return qp->cqs[RECV] == cq && (qp->cqs[SEND] != cq || qp->outstanding[RECV] > 0) ? RECV : SEND;
 }
 
 /* Counts the completion, and says whether to record it. */
@@ -34,7 +34,7 @@ static inline bool counted(struct traced_qp *qp, struct traced_cq *cq, enum ibv_
         *all = false;
         return log_data || status || (cq && !cq->stray_recorded && !atomic_exchange(&cq->stray_recorded, true));
     }
-    qp->due[side_of(qp, cq, status, opcode)]--;
+    qp->outstanding[side_of(qp, cq, status, opcode)]--;
     *all = records_all(qp);
     return *all || status || is_first(qp, SEEN_SUCCESS);
 }

@@ -71,9 +71,9 @@ void record_port(struct ibv_context *context, struct traced_context *traced, uns
 }
 
 /* A GID comes and goes with its IP address, so a verdict on an address needs the table as it is now. */
-void refresh_port(struct ibv_context *context, const struct ibv_ah_attr *address, bool refused)
+void refresh_port(struct ibv_context *context, struct traced_context *traced, const struct ibv_ah_attr *address,
+                  bool refused)
 {
-    struct traced_context *traced = context_of(context);
     unsigned port = address->port_num;
     if (traced && port >= 1 && port <= MOST_PORTS &&
         (refused || now_ns() - traced->ports[port - 1].recorded_ns > PORT_STAYS_FRESH_NS ||

@@ -59,7 +59,7 @@ __attribute__((noinline)) static void sends_refused(struct ibv_qp *qp, struct tr
     struct request request = of_send(qp, traced, wr);
     unsigned count = 0;
     for (; wr; wr = wr->next, count++)
-        traced->due[SEND] -= is_signaled(traced, wr->send_flags);
+        traced->outstanding[SEND] -= is_signaled(traced, wr->send_flags);
     record_refusal(qp, traced, SEND, &request, error, recorded ? count : 0);
 }
 
@@ -74,7 +74,7 @@ int post_send(struct ibv_qp *qp, struct ibv_send_wr *wr, struct ibv_send_wr **ba
         signaled += is_signaled(traced, at->send_flags);
     }
     if (signaled)
-        traced->due[SEND] += signaled;
+        traced->outstanding[SEND] += signaled;
     bool all = records_all(traced), recorded = is_first(traced, kinds) || all;
     if (recorded)
         record_sends(qp, traced, wr, all);
@@ -105,7 +105,7 @@ __attribute__((noinline)) static void receives_refused(struct ibv_qp *qp, struct
                                                        struct ibv_recv_wr *wr, int error, bool recorded)
 {
     struct request request = of_recv(wr, traced->max_sge[RECV]);
-    traced->due[RECV] -= length_of(wr);
+    traced->outstanding[RECV] -= length_of(wr);
     record_refusal(qp, traced, RECV, &request, error, recorded ? length_of(wr) : 0);
 }
 
@@ -114,7 +114,7 @@ int post_recv(struct ibv_qp *qp, struct ibv_recv_wr *wr, struct ibv_recv_wr **ba
     struct traced_qp *traced = qp_of(qp);
     if (!traced || !wr)
         return real_ops(qp->context)->post_recv(qp, wr, bad);
-    traced->due[RECV] += length_of(wr);
+    traced->outstanding[RECV] += length_of(wr);
     bool all = records_all(traced), recorded = is_first(traced, SEEN_RECV) || all;
     if (recorded)
         record_receives(qp, traced, wr, all);

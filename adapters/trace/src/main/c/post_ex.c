@@ -144,10 +144,10 @@ static int wr_complete(struct ibv_qp_ex *qp)
     unsigned opcode = batch->last.opcode, flags = batch->last.flags;
     int sges = batch->last.sges;
     if (signaled)
-        traced->due[SEND] += signaled;
+        traced->outstanding[SEND] += signaled;
     int result = traced->real.wr_complete(qp);
     if (result) {
-        traced->due[SEND] -= signaled;
+        traced->outstanding[SEND] -= signaled;
         struct request last = {.wr_id = wr_id, .length = length, .opcode = opcode, .flags = flags, .sges = sges};
         record_refusal(&qp->qp_base, traced, SEND, &last, error_of(result), recorded);
     }

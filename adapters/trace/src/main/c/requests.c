@@ -1,12 +1,12 @@
 /* The records of work requests, whichever call posted them. */
 #include "trace.h"
 
-bool spend_allowance(struct traced_qp *qp)
+bool take_record(struct traced_qp *qp)
 {
     for (enum side side = SEND; side <= RECV; side++)
         if (qp->cqs[side] && qp->cqs[side]->may_hold_stale)
-            return qp->allowance-- > 0;
-    qp->allowance = 0;
+            return qp->records_left-- > 0;
+    qp->records_left = 0;
     return false;
 }
 

@@ -1,4 +1,7 @@
-/* What the parts of the library share. Each verb calls the real one, records what came of it, and changes nothing. */
+/*
+ * What the parts of the library share. Each verb calls the real one, records what came of it, and changes nothing.
+ * A file calls only those that are listed before it here. objects.c, cq.c and qp.c come last, and hold the exported verbs.
+ */
 #pragma once
 #include <endian.h>
 #include <errno.h>
@@ -71,16 +74,14 @@ struct traced_qp {
     /* What has been recorded since the last modify. Without --data, only the first of each kind is. */
     atomic_uint seen;
     /* How many more posts and completions are recorded, to tell stale completions after a reset from new ones. */
-    atomic_int allowance;
+    atomic_int records_left;
     /* Signaled sends and receives since the last reset, less the completions that were polled. */
-    atomic_int due[2];
+    atomic_int outstanding[2];
     /* For a QP that takes the ibv_wr calls, those that it was created for and the provider's own. */
     uint64_t send_ops;
     struct ibv_qp_ex real;
     struct batch batch;
 };
-
-extern struct table contexts, cqs, qps, qp_numbers, others;
 
 /* real.c */
 void *real_symbol(const char *name, const char *version);
@@ -126,10 +127,6 @@ static inline unsigned id_in(struct table *table, const void *object)
 /* Adds " key=" and the name of the file that holds the code. */
 void add_library(struct text *text, const char *key, const void *code);
 
-/* context.c. The first use of a context, however it was opened, records its device and wraps its operations. */
-struct traced_context *context_of(struct ibv_context *context);
-unsigned context_id(struct ibv_context *context);
-
 /* ports.c */
 #define GID_FORMAT "%016llx%016llx"
 #define GID_HALVES(gid) \
@@ -138,24 +135,29 @@ unsigned context_id(struct ibv_context *context);
 void record_device(struct ibv_context *context, struct traced_context *traced);
 void record_port(struct ibv_context *context, struct traced_context *traced, unsigned port);
 void add_address(struct text *text, const char *member, const struct ibv_ah_attr *address);
-void refresh_port(struct ibv_context *context, const struct ibv_ah_attr *address, bool refused);
+void refresh_port(struct ibv_context *context, struct traced_context *traced, const struct ibv_ah_attr *address,
+                  bool refused);
 
-/* objects.c */
+/* registry.c */
+extern struct table contexts, cqs, qps, qp_numbers, others;
+
+/* Records the device once in each process. A context that is new is entered only if there is a `wrap` to call on it. */
+struct traced_context *find_context(struct ibv_context *context,
+                                    void (*wrap)(struct ibv_context *, struct traced_context *));
+unsigned context_id(struct ibv_context *context);
+unsigned new_id(const void *object);
 int destroy(const char *verb, struct table *table, void *object, int (*real)(void *));
-struct ibv_srq *create_srq_ex(struct ibv_context *context, struct ibv_srq_init_attr_ex *attr);
-
-/* cq.c */
 struct traced_cq *cq_of(struct ibv_cq *cq);
-struct ibv_cq_ex *create_cq_ex(struct ibv_context *context, struct ibv_cq_init_attr_ex *attr);
-
-/* poll.c */
-int poll_cq(struct ibv_cq *cq, int most, struct ibv_wc *wc);
-void wrap_polls(struct ibv_cq_ex *cq, struct traced_cq *traced);
-
-/* qp.c */
+uint64_t number_key(const struct traced_context *context, uint32_t qp_num);
+struct traced_qp *enter_qp(struct ibv_qp *qp);
 struct traced_qp *adopt_qp(struct ibv_qp *qp);
 struct traced_qp *qp_numbered(const struct traced_context *context, uint32_t qp_num);
-struct ibv_qp *create_qp_ex(struct ibv_context *context, struct ibv_qp_init_attr_ex *attr);
+
+/* For a context that context_of has seen, as is that of every wrapped operation. */
+static inline struct traced_context *known_context(struct ibv_context *context)
+{
+    return find_context(context, NULL);
+}
 
 /* NULL only if there is no memory. */
 static inline struct traced_qp *qp_of(struct ibv_qp *qp)
@@ -165,7 +167,7 @@ static inline struct traced_qp *qp_of(struct ibv_qp *qp)
 }
 
 /* requests.c */
-bool spend_allowance(struct traced_qp *qp);
+bool take_record(struct traced_qp *qp);
 void record_request(struct ibv_qp *qp, struct traced_qp *traced, enum side side, const struct request *request, bool all);
 void record_refusal(struct ibv_qp *qp, struct traced_qp *traced, enum side side, const struct request *request, int error,
                     unsigned undone);
@@ -175,7 +177,7 @@ void list_sges(struct request *request, const struct ibv_sge *list, int count, i
 /* Whether each post and completion of the QP since its last reset has been recorded, and this one is too. */
 static inline bool records_all(struct traced_qp *qp)
 {
-    return log_data || (qp->allowance > 0 && spend_allowance(qp));
+    return log_data || (qp->records_left > 0 && take_record(qp));
 }
 
 static inline bool is_first(struct traced_qp *qp, unsigned kinds)
@@ -196,5 +198,34 @@ int bind_mw(struct ibv_qp *qp, struct ibv_mw *mw, struct ibv_mw_bind *bind);
 
 /* post_ex.c. Says whether each request of the QP will be seen. */
 bool wrap_posts(struct ibv_qp_ex *qp, struct traced_qp *traced);
+
+/* poll.c */
+int poll_cq(struct ibv_cq *cq, int most, struct ibv_wc *wc);
+void wrap_polls(struct ibv_cq_ex *cq, struct traced_cq *traced);
+
+/* create.c */
+#define BASIC_MEMBERS(init)                                                                      \
+    .send_cq = init->send_cq, .recv_cq = init->recv_cq, .srq = init->srq, .cap = init->cap,      \
+    .qp_type = init->qp_type, .sq_sig_all = init->sq_sig_all
+
+struct ibv_srq *srq_created(struct ibv_srq *srq, struct ibv_context *context, struct ibv_pd *pd,
+                            struct ibv_srq_attr asked, const struct ibv_srq_attr *granted);
+struct traced_cq *cq_created(struct ibv_cq *cq, struct ibv_context *context, unsigned asked);
+struct ibv_qp *qp_created(struct ibv_qp *qp, struct ibv_context *context, const struct ibv_qp_init_attr_ex *asked,
+                          const struct ibv_qp_cap *granted, const void *caller);
+struct ibv_srq *create_srq_ex(struct ibv_context *context, struct ibv_srq_init_attr_ex *attr);
+struct ibv_cq_ex *create_cq_ex(struct ibv_context *context, struct ibv_cq_init_attr_ex *attr);
+struct ibv_qp *create_qp_ex(struct ibv_context *context, struct ibv_qp_init_attr_ex *attr);
+void add_cap(struct text *text, const char *name, const struct ibv_qp_cap *cap);
+
+/* context.c. The first use of a context, however it was opened, records its device and wraps its operations. */
+struct traced_context *context_of(struct ibv_context *context);
+
+/* Not within another verb: the provider may still be setting the context up. */
+static inline void notice_context(struct ibv_context *context)
+{
+    if (!depth)
+        context_of(context);
+}
 
 #pragma GCC visibility pop

@@ -1,7 +1,7 @@
 /* Finds its verbs as NCCL does: it is not linked with libibverbs, and asks for each by name and version. */
 #include <dlfcn.h>
 
-#include "rig.h"
+#include "fixture.h"
 
 #define FIND(name) ((__typeof__(&name))dlvsym(library, #name, "IBVERBS_1.1"))
 

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "rig.h"
+#include "fixture.h"
 
 static void to_rtr_with(struct ibv_qp_attr attr)
 {

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class BadPacketTest extends FacingAScriptedPeer {
+class BadPacketTest extends ScriptedPeerFixture {
     @ParameterizedTest
     @CsvSource({
         "0, 0x80, unknown_opcode", // congestion notification
@@ -27,7 +27,7 @@ class BadPacketTest extends FacingAScriptedPeer {
         bytes[at] ^= (byte) flipped;
         peer.send(peer.sealed(bytes));
 
-        assertThat(rig.counted(counter)).isOne();
+        assertThat(fixture.counted(counter)).isOne();
         assertUntouched();
     }
 
@@ -38,7 +38,7 @@ class BadPacketTest extends FacingAScriptedPeer {
             peer.send(Arrays.copyOf(bytes, length));
         }
 
-        assertThat(rig.counted("malformed") + rig.counted("bad_icrc")).isEqualTo(bytes.length);
+        assertThat(fixture.counted("malformed") + fixture.counted("bad_icrc")).isEqualTo(bytes.length);
         assertUntouched();
     }
 
@@ -53,7 +53,7 @@ class BadPacketTest extends FacingAScriptedPeer {
             }
         }
 
-        assertThat(rig.counted("malformed") + rig.counted("bad_icrc") + rig.counted("unknown_opcode"))
+        assertThat(fixture.counted("malformed") + fixture.counted("bad_icrc") + fixture.counted("unknown_opcode"))
                 .isEqualTo((good.length - 1) * 8L);
         assertUntouched();
     }
@@ -70,17 +70,17 @@ class BadPacketTest extends FacingAScriptedPeer {
     void aDatagramLongerThanAnyPacketIsMalformed() throws Exception {
         peer.send(Arrays.copyOf(peer.sealed(packet(Opcode.WRITE_ONLY, 0, 8)), 60_000));
 
-        assertThat(rig.counted("malformed")).isOne();
+        assertThat(fixture.counted("malformed")).isOne();
         assertUntouched();
     }
 
     @Test
     void aConnectedQpListensOnlyToItsPeer() throws Exception {
-        End other = rig.end(QpType.RC);
-        other.bringUp(rig.gid(), other.qp.qpNum(), Rig.USUAL);
+        Endpoint other = fixture.end(QpType.RC);
+        other.bringUp(fixture.gid(), other.qp.qpNum(), TestDevice.USUAL);
         peer.send(peer.packet(other, Opcode.WRITE_ONLY, 0, 8));
 
-        assertThat(rig.counted("wrong_source")).isOne();
+        assertThat(fixture.counted("wrong_source")).isOne();
         assertThat(other.bytes(0, 4096)).containsOnly(0);
     }
 
@@ -109,7 +109,7 @@ class BadPacketTest extends FacingAScriptedPeer {
 
         peer.expect("NAK " + syndrome + " 0");
         end.expect("1 WR_FLUSH_ERR");
-        assertThat(rig.events()).hasSize(1);
+        assertThat(fixture.events()).hasSize(1);
         assertThat(end.bytes(0, 4096)).containsOnly(0);
     }
 
@@ -144,7 +144,7 @@ class BadPacketTest extends FacingAScriptedPeer {
         peer.send(packet(Opcode.ACK, 1, 0));
 
         end.expect();
-        assertThat(rig.counted("unexpected_response")).isOne();
+        assertThat(fixture.counted("unexpected_response")).isOne();
     }
 
     /** Nothing was answered or stored, and the QP still takes its first packet. */

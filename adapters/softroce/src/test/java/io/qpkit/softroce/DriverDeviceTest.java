@@ -32,23 +32,23 @@ class DriverDeviceTest {
     @ParameterizedTest
     @MethodSource("names")
     void everyDriverCarriesDataUnderItsOwnName(String name) throws Exception {
-        try (Rig rig = Rig.open(name)) {
-            End a = rig.end(QpType.RC);
-            End b = rig.end(QpType.RC);
-            rig.connect(a, b);
+        try (TestDevice fixture = TestDevice.open(name)) {
+            Endpoint a = fixture.end(QpType.RC);
+            Endpoint b = fixture.end(QpType.RC);
+            fixture.connect(a, b);
             byte[] sent = a.fill(1);
             b.receive(2, b.sge(0, 4096));
             a.post(a.send(1, 4096));
             a.expect("1 SUCCESS");
             b.expect("2 SUCCESS");
             assertThat(b.bytes(0, 4096)).isEqualTo(sent);
-            assertThat(rig.device.info().name()).isEqualTo(name);
+            assertThat(fixture.device.info().name()).isEqualTo(name);
         }
     }
 
     @Test
     void anUnknownDriverIsRefusedWithTheKnownOnes() {
-        assertThatThrownBy(() -> Rig.open("soft:mlx6"))
+        assertThatThrownBy(() -> TestDevice.open("soft:mlx6"))
                 .isInstanceOf(DeviceUnavailableException.class)
                 .hasMessageContainingAll("soft:mlx6", "soft:mlx5", "soft:rxe-6.12");
     }
@@ -58,8 +58,8 @@ class DriverDeviceTest {
     @CsvSource({"soft, 4791", "soft:rxe, 0xdf94", "soft:rxe-6.12, 0xc100"})
     void aCaptureShowsTheDriversSourcePort(String name, int port) throws Exception {
         Path capture = folder.resolve("out.pcap");
-        try (Rig rig = new Rig(new SoftRoce().open(name, DeviceOptions.NONE.withPcap(capture)))) {
-            End a = new Trial(rig).in(QpType.UC, QpState.RTS);
+        try (TestDevice fixture = new TestDevice(new SoftRoce().open(name, DeviceOptions.NONE.withPcap(capture)))) {
+            Endpoint a = new DriverProbe(fixture).in(QpType.UC, QpState.RTS);
             a.receive(2);
             a.post(a.send(1, 0));
             a.expect("1 SUCCESS", "2 SUCCESS");

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class DriverModifyTest {
     @Test
     void aMissingTypeIsEinval() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.answer(() -> t.end(QpType.RAW_PACKET));
                 })
                 .gives("EOPNOTSUPP")
@@ -22,7 +22,7 @@ class DriverModifyTest {
 
     @Test
     void aProgramGetsNoGsiQp() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.answer(() -> t.end(QpType.GSI));
                 })
                 .gives("ok")
@@ -31,7 +31,7 @@ class DriverModifyTest {
 
     @Test
     void qpNumbersStartAtTwo() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.end(QpType.RC).qp.qpNum();
                 })
                 .gives("17")
@@ -40,7 +40,7 @@ class DriverModifyTest {
 
     @Test
     void qpNumbersStartAtSixteen() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.end(QpType.RC).qp.qpNum();
                 })
                 .gives("17")
@@ -49,8 +49,8 @@ class DriverModifyTest {
 
     @Test
     void anUntrueCurStateIsTrusted() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.INIT);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.INIT);
                     return t.modify(
                                     a,
                                     QpAttr.EMPTY.withState(QpState.RTS).withCurState(QpState.SQD),
@@ -64,8 +64,8 @@ class DriverModifyTest {
 
     @Test
     void aBareCurStateIsEntered() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.INIT);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.INIT);
                     t.modify(a, QpAttr.EMPTY.withCurState(QpState.RTS), Attr.CUR_STATE);
                     return a.state();
                 })
@@ -75,7 +75,7 @@ class DriverModifyTest {
 
     @Test
     void resetLeadsToErr() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.move(t.end(QpType.RC), QpState.ERR);
                 })
                 .gives("EINVAL")
@@ -84,8 +84,8 @@ class DriverModifyTest {
 
     @Test
     void withoutStateTheTableIsSkipped() throws Exception {
-        Trial.of(t -> {
-                    return t.modify(t.in(QpType.RC, QpState.RTS), Rig.USUAL, Attr.RQ_PSN);
+        DriverProbe.of(t -> {
+                    return t.modify(t.in(QpType.RC, QpState.RTS), TestDevice.USUAL, Attr.RQ_PSN);
                 })
                 .gives("EINVAL")
                 .butOn("rxe-6.12", "ok");
@@ -93,8 +93,8 @@ class DriverModifyTest {
 
     @Test
     void aRateLimitIsUnsupported() throws Exception {
-        Trial.of(t -> {
-                    return t.modify(t.in(QpType.RC, QpState.RTS), Rig.USUAL, Attr.RATE_LIMIT);
+        DriverProbe.of(t -> {
+                    return t.modify(t.in(QpType.RC, QpState.RTS), TestDevice.USUAL, Attr.RATE_LIMIT);
                 })
                 .gives("EINVAL")
                 .butOn("rxe-6.12", "EOPNOTSUPP");
@@ -102,8 +102,8 @@ class DriverModifyTest {
 
     @Test
     void aNewAddressCountsAsANewPort() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UC, QpState.RTS);
                     a.moveTo(QpState.SQD);
                     return t.modify(a, t.paths().withState(QpState.SQD), Attr.STATE, Attr.AV);
                 })
@@ -113,7 +113,7 @@ class DriverModifyTest {
 
     @Test
     void aControlledQkeyNeedsPrivilege() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.modify(
                             t.in(QpType.UD, QpState.RTS), QpAttr.EMPTY.with(QpField.QKEY, 0x8000_0001L), Attr.QKEY);
                 })
@@ -123,7 +123,7 @@ class DriverModifyTest {
 
     @Test
     void anAlternatePathIsRefused() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.modify(t.in(QpType.RC, QpState.RTS), t.paths(), Attr.ALT_PATH);
                 })
                 .gives("ok")
@@ -132,7 +132,7 @@ class DriverModifyTest {
 
     @Test
     void thereIsNoSqd() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.move(t.in(QpType.RC, QpState.RTS), QpState.SQD);
                 })
                 .gives("ok")
@@ -141,7 +141,7 @@ class DriverModifyTest {
 
     @Test
     void anMtuOfZeroIsTaken() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.valueAfter(QpField.PATH_MTU, 0);
                 })
                 .gives("EINVAL")
@@ -150,7 +150,7 @@ class DriverModifyTest {
 
     @Test
     void aRetryCountOfNineIsKept() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.valueAfter(QpField.RETRY_CNT, 9);
                 })
                 .gives("EINVAL")
@@ -159,7 +159,7 @@ class DriverModifyTest {
 
     @Test
     void aPkeyIndexPastTheTableIsKept() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.valueAfter(QpField.PKEY_INDEX, 99);
                 })
                 .gives("EINVAL")
@@ -168,7 +168,7 @@ class DriverModifyTest {
 
     @Test
     void aTimeoutOf33IsKept() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.valueAfter(QpField.TIMEOUT, 33);
                 })
                 .gives("EINVAL")
@@ -177,7 +177,7 @@ class DriverModifyTest {
 
     @Test
     void aTimeoutOf33IsCut() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.valueAfter(QpField.TIMEOUT, 33);
                 })
                 .gives("EINVAL")
@@ -186,7 +186,7 @@ class DriverModifyTest {
 
     @Test
     void aReadDepthIsRounded() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.valueAfter(QpField.MAX_RD_ATOMIC, 5);
                 })
                 .gives("5")
@@ -195,7 +195,7 @@ class DriverModifyTest {
 
     @Test
     void aReadDepthOfZeroIsOne() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.valueAfter(QpField.MAX_RD_ATOMIC, 0);
                 })
                 .gives("0")
@@ -204,7 +204,7 @@ class DriverModifyTest {
 
     @Test
     void withoutResponderDepthOnlyWriteAccessIsLeft() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.in(QpType.RC, QpState.INIT).query().get(QpField.QP_ACCESS_FLAGS);
                 })
                 .gives("15")
@@ -213,8 +213,8 @@ class DriverModifyTest {
 
     @Test
     void theAlternateTimeoutIsDropped() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     t.modify(a, t.paths().with(QpField.ALT_TIMEOUT, 9), Attr.ALT_PATH);
                     return a.query().get(QpField.ALT_TIMEOUT);
                 })
@@ -224,8 +224,8 @@ class DriverModifyTest {
 
     @Test
     void armedIsStoredAsGiven() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     return t.modify(
                                     a,
                                     QpAttr.EMPTY.with(QpField.PATH_MIG_STATE, MigState.ARMED.code()),
@@ -238,8 +238,8 @@ class DriverModifyTest {
 
     @Test
     void sqdCannotRearm() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     a.moveTo(QpState.SQD);
                     return t.modify(
                             a, QpAttr.EMPTY.with(QpField.PATH_MIG_STATE, MigState.REARM.code()), Attr.PATH_MIG_STATE);
@@ -250,8 +250,8 @@ class DriverModifyTest {
 
     @Test
     void leavingSqdStartsNoSendUntilTheNextPost() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UC, QpState.RTS);
                     a.moveTo(QpState.SQD);
                     a.post(a.send(1, 8));
                     a.moveTo(QpState.RTS);
@@ -265,7 +265,7 @@ class DriverModifyTest {
 
     @Test
     void aDrainingQpCannotBeReset() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.move(t.draining(), QpState.RESET);
                 })
                 .gives("ok")
@@ -274,7 +274,7 @@ class DriverModifyTest {
 
     @Test
     void aDrainingQpCanResume() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.move(t.draining(), QpState.RTS);
                 })
                 .gives("EINVAL")
@@ -283,7 +283,7 @@ class DriverModifyTest {
 
     @Test
     void theDrainedEventComesUnasked() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     t.in(QpType.RC, QpState.RTS).moveTo(QpState.SQD);
                     return t.events();
                 })
@@ -293,7 +293,7 @@ class DriverModifyTest {
 
     @Test
     void theDrainedEventNeverComes() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     t.modify(
                             t.in(QpType.RC, QpState.RTS),
                             QpAttr.EMPTY.withState(QpState.SQD).with(QpField.EN_SQD_ASYNC_NOTIFY, 1),
@@ -307,9 +307,9 @@ class DriverModifyTest {
 
     @Test
     void aDrainEndsAtTheFirstRetry() throws Exception {
-        Trial.of(t -> {
-                    End a = t.draining();
-                    t.rig.settle();
+        DriverProbe.of(t -> {
+                    Endpoint a = t.draining();
+                    t.fixture.settle();
                     return a.query().sqDraining();
                 })
                 .gives("true")
@@ -318,7 +318,7 @@ class DriverModifyTest {
 
     @Test
     void theQueriedCurStateIsStale() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.in(QpType.RC, QpState.RTS).query().curState().orElseThrow();
                 })
                 .gives("RTS")
@@ -327,7 +327,7 @@ class DriverModifyTest {
 
     @Test
     void anUnsetMtuIs256() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.end(QpType.RC).query().get(QpField.PATH_MTU);
                 })
                 .gives("0")
@@ -336,7 +336,7 @@ class DriverModifyTest {
 
     @Test
     void aDatagramMtuIs4096() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.in(QpType.UD, QpState.RTS).query().get(QpField.PATH_MTU);
                 })
                 .gives("0")
@@ -345,13 +345,16 @@ class DriverModifyTest {
 
     @Test
     void theServiceLevelIsDropped() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     a.moveTo(QpState.SQD);
                     t.modify(
                             a,
                             QpAttr.EMPTY.withAhAttr(new AhAttr(
-                                    1, 0, 3, Rig.addressOf(t.rig.gid()).grh())),
+                                    1,
+                                    0,
+                                    3,
+                                    TestDevice.addressOf(t.fixture.gid()).grh())),
                             Attr.AV);
                     return a.query().ahAttr().orElseThrow().sl();
                 })
@@ -361,8 +364,8 @@ class DriverModifyTest {
 
     @Test
     void theSendPsnMovesAtThePost() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     a.moveTo(QpState.SQD);
                     a.post(a.send(1, 600));
                     return a.query().get(QpField.SQ_PSN);
@@ -373,7 +376,7 @@ class DriverModifyTest {
 
     @Test
     void resetKeepsEveryAttribute() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.afterReset();
                 })
                 .gives("0 0")
@@ -382,7 +385,7 @@ class DriverModifyTest {
 
     @Test
     void resetKeepsTheTimeoutButNotTheAccess() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.afterReset();
                 })
                 .gives("0 0")

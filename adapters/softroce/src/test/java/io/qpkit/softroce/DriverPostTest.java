@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class DriverPostTest {
     @Test
     void aSendBeforeRtsWaits() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.earlySend(QpState.INIT, false);
                 })
                 .gives("EINVAL []")
@@ -27,7 +27,7 @@ class DriverPostTest {
 
     @Test
     void aRefusedSendIsSentWithTheNext() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.earlySend(QpState.INIT, true);
                 })
                 .gives("EINVAL [2 SUCCESS]")
@@ -36,7 +36,7 @@ class DriverPostTest {
 
     @Test
     void aSendPostedInResetIsLost() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.earlySend(QpState.RESET, false);
                 })
                 .gives("EINVAL []")
@@ -45,8 +45,8 @@ class DriverPostTest {
 
     @Test
     void aReceivePostedInResetSurvivesAnotherReset() throws Exception {
-        Trial.of(t -> {
-                    End a = t.end(QpType.RC);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.end(QpType.RC);
                     String answer = t.answer(() -> a.receive(1));
                     a.moveTo(QpState.RESET);
                     t.bring(a, QpState.INIT);
@@ -59,7 +59,7 @@ class DriverPostTest {
 
     @Test
     void aReceiveIsTakenInReset() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.answer(() -> t.end(QpType.RC).receive(1));
                 })
                 .gives("EINVAL")
@@ -68,9 +68,9 @@ class DriverPostTest {
 
     @Test
     void aFullQueueIsReportedFirst() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
-                    Trial.countUntilRefused(() -> a.receive(1));
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
+                    DriverProbe.countUntilRefused(() -> a.receive(1));
                     return t.answer(() ->
                             a.receive(2, Collections.nCopies(33, a.sge(0, 1)).toArray(Sge[]::new)));
                 })
@@ -80,8 +80,8 @@ class DriverPostTest {
 
     @Test
     void tooManyGatherEntriesIsEnomem() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     return t.post(a, a.send(1, 1).withSgList(Collections.nCopies(5, a.sge(0, 1))));
                 })
                 .gives("EINVAL")
@@ -90,8 +90,8 @@ class DriverPostTest {
 
     @Test
     void theInlineFlagIsIgnored() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UC, QpState.RTS);
                     return t.run(a, a.send(1, 200).withFlags(Set.of(SendFlag.INLINE, SendFlag.SIGNALED)));
                 })
                 .gives("EINVAL []")
@@ -100,8 +100,8 @@ class DriverPostTest {
 
     @Test
     void anInvalidateIsNoOpcode() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     return t.post(a, SendWr.of(1, WrOpcode.LOCAL_INV, List.of()));
                 })
                 .gives("ok")
@@ -110,8 +110,8 @@ class DriverPostTest {
 
     @Test
     void aReadOnUcFailsWhenItRuns() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UC, QpState.RTS);
                     return t.run(a, a.wr(1, WrOpcode.RDMA_READ, 0, 8).withRemote(a.at(64)));
                 })
                 .gives("EINVAL []")
@@ -120,8 +120,8 @@ class DriverPostTest {
 
     @Test
     void aReadOnUcLooksFlushed() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UC, QpState.RTS);
                     return t.run(a, a.wr(1, WrOpcode.RDMA_READ, 0, 8).withRemote(a.at(64)));
                 })
                 .gives("EINVAL []")
@@ -130,8 +130,8 @@ class DriverPostTest {
 
     @Test
     void aLongAtomicIsTaken() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     return t.run(
                             a, a.wr(1, WrOpcode.ATOMIC_FETCH_AND_ADD, 0, 16).withRemote(a.at(64)));
                 })
@@ -141,8 +141,8 @@ class DriverPostTest {
 
     @Test
     void aShortAtomicFailsWhenItRuns() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     return t.run(a, a.wr(1, WrOpcode.ATOMIC_FETCH_AND_ADD, 0, 4).withRemote(a.at(64)));
                 })
                 .gives("EINVAL []")
@@ -151,8 +151,8 @@ class DriverPostTest {
 
     @Test
     void anAtomicNeedsAnAlignedBuffer() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     return t.post(
                             a, a.wr(1, WrOpcode.ATOMIC_FETCH_AND_ADD, 1, 8).withRemote(a.at(64)));
                 })
@@ -162,8 +162,8 @@ class DriverPostTest {
 
     @Test
     void aMisalignedAtomicIsRefusedAtThePost() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     return t.post(
                             a, a.wr(1, WrOpcode.ATOMIC_FETCH_AND_ADD, 0, 8).withRemote(a.at(65)));
                 })
@@ -173,8 +173,8 @@ class DriverPostTest {
 
     @Test
     void aReadWithoutDepthWaits() throws Exception {
-        Trial.of(t -> {
-                    End a = t.with(Rig.USUAL.with(QpField.MAX_RD_ATOMIC, 0));
+        DriverProbe.of(t -> {
+                    Endpoint a = t.with(TestDevice.USUAL.with(QpField.MAX_RD_ATOMIC, 0));
                     return t.run(a, a.wr(1, WrOpcode.RDMA_READ, 0, 8).withRemote(a.at(64)));
                 })
                 .gives("EINVAL []")
@@ -183,8 +183,8 @@ class DriverPostTest {
 
     @Test
     void aReadWithoutDepthRuns() throws Exception {
-        Trial.of(t -> {
-                    End a = t.with(Rig.USUAL.with(QpField.MAX_RD_ATOMIC, 0));
+        DriverProbe.of(t -> {
+                    Endpoint a = t.with(TestDevice.USUAL.with(QpField.MAX_RD_ATOMIC, 0));
                     return t.run(a, a.wr(1, WrOpcode.RDMA_READ, 0, 8).withRemote(a.at(64)));
                 })
                 .gives("EINVAL []")
@@ -193,9 +193,9 @@ class DriverPostTest {
 
     @Test
     void aBadLkeyIsRefusedAtThePost() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
-                    return t.post(a, a.send(1, 8).withSgList(Trial.BAD_KEY));
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
+                    return t.post(a, a.send(1, 8).withSgList(DriverProbe.BAD_KEY));
                 })
                 .gives("ok")
                 .butOn("rdmavt", "EINVAL");
@@ -203,8 +203,8 @@ class DriverPostTest {
 
     @Test
     void aBadInvalidateIsRefusedAtThePost() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     return t.post(a, SendWr.of(1, WrOpcode.LOCAL_INV, List.of()));
                 })
                 .gives("ok")
@@ -213,12 +213,12 @@ class DriverPostTest {
 
     @Test
     void aRegistrationTakesEffectInSqd() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     a.moveTo(QpState.SQD);
-                    Mr fast = a.device.allocMr(t.rig.pd, ByteBuffer.allocateDirect(8));
+                    Mr fast = a.device.allocMr(t.fixture.pd, ByteBuffer.allocateDirect(8));
                     SendWr register = SendWr.of(1, WrOpcode.REG_MR, List.of())
-                            .withReg(new SendWr.Registration(fast, fast.rkey(), Rig.ALL_ACCESS));
+                            .withReg(new SendWr.Registration(fast, fast.rkey(), TestDevice.ALL_ACCESS));
                     a.post(register);
                     return t.post(a, register);
                 })
@@ -228,14 +228,14 @@ class DriverPostTest {
 
     @Test
     void unsignaledSendsFillTheQueueUntilOneIsPolled() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UC, QpState.RTS);
                     SendWr quiet = a.send(1, 8).withFlags(Set.of());
                     for (int i = 1; i < a.qp.cap().maxSendWr(); i++) {
                         a.post(quiet);
                     }
                     a.post(a.send(2, 8));
-                    t.rig.settle();
+                    t.fixture.settle();
                     String before = t.post(a, quiet);
                     t.polled(a);
                     return before + " " + t.post(a, quiet);
@@ -246,11 +246,11 @@ class DriverPostTest {
 
     @Test
     void aReceiveKeepsItsSlotUntilItIsPolled() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UC, QpState.RTS);
-                    Trial.countUntilRefused(() -> a.receive(1, a.sge(0, 8)));
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UC, QpState.RTS);
+                    DriverProbe.countUntilRefused(() -> a.receive(1, a.sge(0, 8)));
                     a.post(a.send(2, 8));
-                    t.rig.settle();
+                    t.fixture.settle();
                     String before = t.answer(() -> a.receive(3));
                     a.device.pollCq(a.cq, 1);
                     a.device.pollCq(a.cq, 1);
@@ -262,9 +262,9 @@ class DriverPostTest {
 
     @Test
     void aQueueHoldsMoreThanItWasSaidTo() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
-                    return a.qp.cap().maxRecvWr() + " " + Trial.countUntilRefused(() -> a.receive(1));
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
+                    return a.qp.cap().maxRecvWr() + " " + DriverProbe.countUntilRefused(() -> a.receive(1));
                 })
                 .gives("64 64")
                 .butOn("rxe", "64 127");
@@ -272,11 +272,11 @@ class DriverPostTest {
 
     @Test
     void aReceiveInProgressFreesItsSlot() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UC, QpState.RTS);
-                    Trial.countUntilRefused(() -> a.receive(1, a.sge(0, 300)));
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UC, QpState.RTS);
+                    DriverProbe.countUntilRefused(() -> a.receive(1, a.sge(0, 300)));
                     a.post(a.send(2, 600));
-                    t.rig.settle();
+                    t.fixture.settle();
                     return t.answer(() -> a.receive(3));
                 })
                 .gives("ENOMEM")
@@ -285,8 +285,8 @@ class DriverPostTest {
 
     @Test
     void tooManyEntriesForAnSrqIsEnomem() throws Exception {
-        Trial.of(t -> {
-                    return t.answer(() -> t.receive(t.srq(), 1, Collections.nCopies(2, Trial.BAD_KEY.get(0))));
+        DriverProbe.of(t -> {
+                    return t.answer(() -> t.receive(t.srq(), 1, Collections.nCopies(2, DriverProbe.BAD_KEY.get(0))));
                 })
                 .gives("EINVAL")
                 .butOn("ipath", "ENOMEM");
@@ -294,8 +294,8 @@ class DriverPostTest {
 
     @Test
     void anSrqRefusesABadKey() throws Exception {
-        Trial.of(t -> {
-                    return t.answer(() -> t.receive(t.srq(), 1, Trial.BAD_KEY));
+        DriverProbe.of(t -> {
+                    return t.answer(() -> t.receive(t.srq(), 1, DriverProbe.BAD_KEY));
                 })
                 .gives("ok")
                 .butOn("ipath", "EINVAL");

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class DriverSizeTest {
     @Test
     void gatherEntriesAndInlineDataShareTheirRoom() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.granted(new QpCap(10, 10, 3, 3, 20));
                 })
                 .gives("10 10 3 3 20")
@@ -21,7 +21,7 @@ class DriverSizeTest {
 
     @Test
     void queuesAreOneShortOfAPowerOfTwo() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.granted(new QpCap(10, 10, 3, 3, 20));
                 })
                 .gives("10 10 3 3 20")
@@ -30,7 +30,7 @@ class DriverSizeTest {
 
     @Test
     void thereIsNoInlineData() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.granted(new QpCap(10, 10, 3, 3, 20));
                 })
                 .gives("10 10 3 3 20")
@@ -39,7 +39,7 @@ class DriverSizeTest {
 
     @Test
     void theSendQueueIsAPowerOfTwoLessItsHeadroom() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.granted(new QpCap(10, 10, 3, 3, 20));
                 })
                 .gives("10 10 3 3 20")
@@ -48,7 +48,7 @@ class DriverSizeTest {
 
     @Test
     void theSendQueueIsAPowerOfTwoOfBytes() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.granted(new QpCap(10, 10, 3, 3, 20));
                 })
                 .gives("10 10 3 3 20")
@@ -57,7 +57,7 @@ class DriverSizeTest {
 
     @Test
     void inlineDataEndsAt512Bytes() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.granted(new QpCap(1, 1, 1, 1, 513));
                 })
                 .gives("1 1 1 1 513")
@@ -66,7 +66,7 @@ class DriverSizeTest {
 
     @Test
     void aQpNeedsSomeCapacity() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.granted(new QpCap(0, 0, 0, 0, 0));
                 })
                 .gives("0 0 0 0 0")
@@ -75,7 +75,7 @@ class DriverSizeTest {
 
     @Test
     void aQpWithAnSrqMayAskForNoReceives() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.answer(() -> t.on(t.srq(), QpType.RC));
                 })
                 .gives("ok")
@@ -84,8 +84,8 @@ class DriverSizeTest {
 
     @Test
     void aCqIsOneShortOfAPowerOfTwo() throws Exception {
-        Trial.of(t -> {
-                    return t.rig.device.createCq(8).cqe();
+        DriverProbe.of(t -> {
+                    return t.fixture.device.createCq(8).cqe();
                 })
                 .gives("8")
                 .butOn("rxe-6.12 mlx5", "15");
@@ -93,9 +93,9 @@ class DriverSizeTest {
 
     @Test
     void anSrqIsOneShortOfAPowerOfTwo() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     Srq srq = t.srq();
-                    return srq.maxWr() + " " + t.rig.device.querySrq(srq).maxWr();
+                    return srq.maxWr() + " " + t.fixture.device.querySrq(srq).maxWr();
                 })
                 .gives("4 4")
                 .butOn("rxe-6.12", "7 7");
@@ -103,9 +103,9 @@ class DriverSizeTest {
 
     @Test
     void anSrqsQueryShowsTwiceItsSize() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     Srq srq = t.srq();
-                    return srq.maxWr() + " " + t.rig.device.querySrq(srq).maxWr();
+                    return srq.maxWr() + " " + t.fixture.device.querySrq(srq).maxWr();
                 })
                 .gives("4 4")
                 .butOn("mlx5", "7 15");
@@ -113,9 +113,9 @@ class DriverSizeTest {
 
     @Test
     void anSrqCannotBeResized() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     Srq srq = t.srq();
-                    return t.answer(() -> t.rig.device.modifySrq(srq, OptionalInt.of(8), OptionalInt.empty()));
+                    return t.answer(() -> t.fixture.device.modifySrq(srq, OptionalInt.of(8), OptionalInt.empty()));
                 })
                 .gives("ok")
                 .butOn("mlx5", "EINVAL");
@@ -123,9 +123,9 @@ class DriverSizeTest {
 
     @Test
     void anEmptySrqShrinksToNothing() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     Srq srq = t.srq();
-                    return t.answer(() -> t.rig.device.modifySrq(srq, OptionalInt.of(0), OptionalInt.empty()));
+                    return t.answer(() -> t.fixture.device.modifySrq(srq, OptionalInt.of(0), OptionalInt.empty()));
                 })
                 .gives("EINVAL")
                 .butOn("qib ipath", "ok");
@@ -133,9 +133,9 @@ class DriverSizeTest {
 
     @Test
     void aNewLimitMustFitTheOldSize() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     Srq srq = t.srq();
-                    return t.answer(() -> t.rig.device.modifySrq(srq, OptionalInt.of(30), OptionalInt.of(20)));
+                    return t.answer(() -> t.fixture.device.modifySrq(srq, OptionalInt.of(30), OptionalInt.of(20)));
                 })
                 .gives("ok")
                 .butOn("rxe-6.12 ipath", "EINVAL");
@@ -143,7 +143,7 @@ class DriverSizeTest {
 
     @Test
     void theReadDepthReaches128() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     return t.valueAfter(QpField.MAX_RD_ATOMIC, 128);
                 })
                 .gives("EINVAL")
@@ -152,8 +152,8 @@ class DriverSizeTest {
 
     @Test
     void thereIsNoFastRegistration() throws Exception {
-        Trial.of(t -> {
-                    return t.answer(() -> t.rig.device.allocMr(t.rig.pd, ByteBuffer.allocateDirect(8)));
+        DriverProbe.of(t -> {
+                    return t.answer(() -> t.fixture.device.allocMr(t.fixture.pd, ByteBuffer.allocateDirect(8)));
                 })
                 .gives("ok")
                 .butOn("rxe-6.12 mlx4 mlx5", "EOPNOTSUPP");

@@ -15,8 +15,8 @@ import org.junit.jupiter.api.Test;
 class DriverTrafficTest {
     @Test
     void receivesAreFlushedBeforeSends() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     a.moveTo(QpState.SQD);
                     a.post(a.send(1, 8));
                     a.receive(2);
@@ -29,8 +29,8 @@ class DriverTrafficTest {
 
     @Test
     void aReceivePostedInErrWaitsForAModify() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     a.moveTo(QpState.ERR);
                     a.receive(1);
                     String first = t.polled(a);
@@ -43,7 +43,7 @@ class DriverTrafficTest {
 
     @Test
     void noEventMarksTheLastReceive() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     t.on(t.srq(), QpType.RC).moveTo(QpState.ERR);
                     return t.events();
                 })
@@ -53,9 +53,9 @@ class DriverTrafficTest {
 
     @Test
     void resetRemovesOnlyThatQpsCompletions() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
-                    End b = new End(t.rig, QpType.RC, 64, a.cq, null);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
+                    Endpoint b = new Endpoint(t.fixture, QpType.RC, 64, a.cq, null);
                     t.bring(b, QpState.INIT);
                     a.receive(1);
                     b.receive(2);
@@ -70,8 +70,8 @@ class DriverTrafficTest {
 
     @Test
     void destroyRemovesCompletions() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     a.receive(1);
                     a.moveTo(QpState.ERR);
                     a.device.destroy(a.qp);
@@ -82,10 +82,10 @@ class DriverTrafficTest {
     }
 
     @Test
-    void aLocalFaultLooksFlushedAndLeadsToErr() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UC, QpState.RTS);
-                    return t.run(a, a.send(1, 8).withSgList(Trial.BAD_KEY)) + " " + a.state();
+    void aLocalErrorLooksFlushedAndLeadsToErr() throws Exception {
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UC, QpState.RTS);
+                    return t.run(a, a.send(1, 8).withSgList(DriverProbe.BAD_KEY)) + " " + a.state();
                 })
                 .gives("ok [1 LOC_PROT_ERR] SQE")
                 .butOn("rxe-6.12", "ok [1 WR_FLUSH_ERR] ERR");
@@ -93,9 +93,9 @@ class DriverTrafficTest {
 
     @Test
     void anUnusedScatterEntryMayBeBad() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UC, QpState.RTS);
-                    a.receive(2, a.sge(0, 8), Trial.BAD_KEY.get(0));
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UC, QpState.RTS);
+                    a.receive(2, a.sge(0, 8), DriverProbe.BAD_KEY.get(0));
                     return t.run(a, a.send(1, 8));
                 })
                 .gives("ok [1 SUCCESS, 2 LOC_PROT_ERR]")
@@ -104,12 +104,12 @@ class DriverTrafficTest {
 
     @Test
     void aLongDatagramSucceeds() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UD, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UD, QpState.RTS);
                     return t.run(
                             a,
                             a.send(1, 8)
-                                    .withUd(t.rig.to(t.rig.gid(), a.qp.qpNum(), Rig.QKEY))
+                                    .withUd(t.fixture.to(t.fixture.gid(), a.qp.qpNum(), TestDevice.QKEY))
                                     .withSgList(List.of(a.sge(0, 4096), a.sge(0, 1))));
                 })
                 .gives("ok [1 LOC_LEN_ERR]")
@@ -118,10 +118,10 @@ class DriverTrafficTest {
 
     @Test
     void theQkeysHighBitIsSent() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UD, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UD, QpState.RTS);
                     a.receive(2, a.sge(0, 64));
-                    return t.run(a, a.send(1, 8).withUd(t.rig.to(t.rig.gid(), a.qp.qpNum(), 0x8000_0000)));
+                    return t.run(a, a.send(1, 8).withUd(t.fixture.to(t.fixture.gid(), a.qp.qpNum(), 0x8000_0000)));
                 })
                 .gives("ok [1 SUCCESS, 2 SUCCESS]")
                 .butOn("rxe-6.12", "ok [1 SUCCESS]");
@@ -129,9 +129,9 @@ class DriverTrafficTest {
 
     @Test
     void sevenRetriesNeverEnd() throws Exception {
-        Trial.of(t -> {
-                    End a = t.end(QpType.RC);
-                    a.bringUp(t.rig.gid(), 0x1234, Rig.USUAL.with(QpField.TIMEOUT, 1));
+        DriverProbe.of(t -> {
+                    Endpoint a = t.end(QpType.RC);
+                    a.bringUp(t.fixture.gid(), 0x1234, TestDevice.USUAL.with(QpField.TIMEOUT, 1));
                     return t.run(a, a.send(1, 8));
                 })
                 .gives("ok [1 RETRY_EXC_ERR]")
@@ -140,8 +140,8 @@ class DriverTrafficTest {
 
     @Test
     void invalidatingNoRegionIsABindError() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     return t.run(a, SendWr.of(1, WrOpcode.LOCAL_INV, List.of()));
                 })
                 .gives("ok [1 LOC_QP_OP_ERR]")
@@ -150,10 +150,10 @@ class DriverTrafficTest {
 
     @Test
     void aResponderRaisesNoEvent() throws Exception {
-        Trial.of(t -> {
-                    End a = t.end(QpType.RC);
-                    End b = t.end(QpType.RC);
-                    t.rig.connect(a, b);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.end(QpType.RC);
+                    Endpoint b = t.end(QpType.RC);
+                    t.fixture.connect(a, b);
                     a.post(a.wr(1, WrOpcode.RDMA_WRITE, 0, 8).withRemote(b.at(4096)));
                     return t.events();
                 })
@@ -163,10 +163,10 @@ class DriverTrafficTest {
 
     @Test
     void aShortReceiveIsAnOperationError() throws Exception {
-        Trial.of(t -> {
-                    End a = t.end(QpType.RC);
-                    End b = t.end(QpType.RC);
-                    t.rig.connect(a, b);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.end(QpType.RC);
+                    Endpoint b = t.end(QpType.RC);
+                    t.fixture.connect(a, b);
                     b.receive(2, b.sge(0, 4));
                     return t.run(a, a.send(1, 8)) + " " + t.polled(b);
                 })
@@ -176,10 +176,10 @@ class DriverTrafficTest {
 
     @Test
     void aRefusedWriteEndsItsReceive() throws Exception {
-        Trial.of(t -> {
-                    End a = t.end(QpType.RC);
-                    End b = t.end(QpType.RC);
-                    t.rig.connect(a, b);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.end(QpType.RC);
+                    Endpoint b = t.end(QpType.RC);
+                    t.fixture.connect(a, b);
                     b.receive(2);
                     a.post(a.wr(1, WrOpcode.RDMA_WRITE_WITH_IMM, 0, 8).withRemote(b.at(4096)));
                     return t.polled(b);
@@ -190,11 +190,11 @@ class DriverTrafficTest {
 
     @Test
     void aLongDatagramEndsASharedReceive() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     Srq srq = t.srq();
-                    End a = t.on(srq, QpType.UD);
+                    Endpoint a = t.on(srq, QpType.UD);
                     t.receive(srq, 2, List.of(a.sge(0, 44)));
-                    return t.run(a, a.send(1, 8).withUd(t.rig.to(t.rig.gid(), a.qp.qpNum(), Rig.QKEY)));
+                    return t.run(a, a.send(1, 8).withUd(t.fixture.to(t.fixture.gid(), a.qp.qpNum(), TestDevice.QKEY)));
                 })
                 .gives("ok [1 SUCCESS]")
                 .butOn("rxe-6.12", "ok [1 SUCCESS, 2 REM_INV_REQ_ERR]");
@@ -202,9 +202,9 @@ class DriverTrafficTest {
 
     @Test
     void aBadReceiveIsSkipped() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UC, QpState.RTS);
-                    a.receive(2, Trial.BAD_KEY.get(0));
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UC, QpState.RTS);
+                    a.receive(2, DriverProbe.BAD_KEY.get(0));
                     a.receive(3, a.sge(0, 8));
                     return t.run(a, a.send(1, 8));
                 })
@@ -214,10 +214,10 @@ class DriverTrafficTest {
 
     @Test
     void aBadReceiveMissesTheSrqLimit() throws Exception {
-        Trial.of(t -> {
+        DriverProbe.of(t -> {
                     Srq srq = t.srq();
-                    End a = t.on(srq, QpType.UC);
-                    t.receive(srq, 2, Trial.BAD_KEY);
+                    Endpoint a = t.on(srq, QpType.UC);
+                    t.receive(srq, 2, DriverProbe.BAD_KEY);
                     a.device.modifySrq(srq, OptionalInt.empty(), OptionalInt.of(1));
                     a.post(a.send(1, 8));
                     return t.events();
@@ -228,8 +228,8 @@ class DriverTrafficTest {
 
     @Test
     void completionsCarryLooseFlags() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.UC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.UC, QpState.RTS);
                     a.receive(2, a.sge(0, 8));
                     a.post(a.wr(1, WrOpcode.SEND_WITH_IMM, 0, 8));
                     return a.next().flags() + " " + a.next().flags().contains(WcFlag.GRH);
@@ -240,8 +240,8 @@ class DriverTrafficTest {
 
     @Test
     void aFlushDoesNotCountAsSolicited() throws Exception {
-        Trial.of(t -> {
-                    End a = t.in(QpType.RC, QpState.RTS);
+        DriverProbe.of(t -> {
+                    Endpoint a = t.in(QpType.RC, QpState.RTS);
                     a.receive(1);
                     a.device.reqNotifyCq(a.cq, true);
                     a.moveTo(QpState.ERR);
@@ -253,8 +253,8 @@ class DriverTrafficTest {
 
     @Test
     void aCqWorksAgainAfterAnOverrun() throws Exception {
-        Trial.of(t -> {
-                    End a = new End(t.rig, QpType.UC, 64, t.rig.device.createCq(1), null);
+        DriverProbe.of(t -> {
+                    Endpoint a = new Endpoint(t.fixture, QpType.UC, 64, t.fixture.device.createCq(1), null);
                     t.bring(a, QpState.RTS);
                     a.post(a.send(1, 8), a.send(2, 8));
                     return t.polled(a) + " " + t.run(a, a.send(3, 8)) + " " + t.events();

@@ -24,18 +24,18 @@ import java.util.Set;
 final class EveryOpcode {
     private static final int IMMEDIATE = 0x0102_0304;
     private static final int THREE_PACKETS = 2 * 256 + 17;
-    private static final QpAttr PATIENT = Rig.USUAL.with(QpField.TIMEOUT, 0);
+    private static final QpAttr PATIENT = TestDevice.USUAL.with(QpField.TIMEOUT, 0);
 
-    private final Rig rig;
-    private End a;
-    private End b;
+    private final TestDevice fixture;
+    private Endpoint a;
+    private Endpoint b;
 
-    private EveryOpcode(Rig rig) {
-        this.rig = rig;
+    private EveryOpcode(TestDevice fixture) {
+        this.fixture = fixture;
     }
 
-    static void send(Rig rig) throws VerbsException {
-        EveryOpcode traffic = new EveryOpcode(rig);
+    static void send(TestDevice fixture) throws VerbsException {
+        EveryOpcode traffic = new EveryOpcode(fixture);
         traffic.pair(QpType.RC, PATIENT);
         traffic.sendsAndWrites();
         traffic.readsAndAtomics();
@@ -47,9 +47,9 @@ final class EveryOpcode {
     }
 
     private void pair(QpType type, QpAttr attr) throws VerbsException {
-        a = rig.end(type);
-        b = rig.end(type);
-        rig.connect(a, b, attr);
+        a = fixture.end(type);
+        b = fixture.end(type);
+        fixture.connect(a, b, attr);
         a.fill(1);
         b.fill(2);
     }
@@ -88,28 +88,28 @@ final class EveryOpcode {
     }
 
     private void invalidations() throws VerbsException {
-        Mr fast = rig.device.allocMr(rig.pd, ByteBuffer.allocateDirect(8));
+        Mr fast = fixture.device.allocMr(fixture.pd, ByteBuffer.allocateDirect(8));
         for (int length : List.of(256 + 16, 16)) {
             b.post(SendWr.of(0, WrOpcode.REG_MR, List.of())
-                    .withReg(new SendWr.Registration(fast, fast.rkey(), Rig.ALL_ACCESS)));
+                    .withReg(new SendWr.Registration(fast, fast.rkey(), TestDevice.ALL_ACCESS)));
             deliver(a.wr(0, WrOpcode.SEND_WITH_INV, 0, length).withInvalidateRkey(fast.rkey()));
         }
     }
 
     private void datagrams() throws VerbsException {
         pair(QpType.UD, PATIENT);
-        SendWr.Datagram unicast = rig.to(rig.gid(), b.qp.qpNum(), Rig.QKEY);
+        SendWr.Datagram unicast = fixture.to(fixture.gid(), b.qp.qpNum(), TestDevice.QKEY);
         deliver(a.send(0, 64).withUd(unicast));
         deliver(a.wr(0, WrOpcode.SEND_WITH_IMM, 0, 64).withUd(unicast));
         Gid group = Gid.ofIpv4(0xef01_0203);
-        rig.device.attachMcast(b.qp, group, 0);
-        deliver(a.send(0, 64).withUd(rig.to(group, 0xff_ffff, Rig.QKEY)));
+        fixture.device.attachMcast(b.qp, group, 0);
+        deliver(a.send(0, 64).withUd(fixture.to(group, 0xff_ffff, TestDevice.QKEY)));
     }
 
     private void naks() throws VerbsException {
         pair(QpType.RC, PATIENT.with(QpField.RNR_RETRY, 0));
         run(a.send(0, 16), WcStatus.RNR_RETRY_EXC_ERR);
-        pair(QpType.RC, Rig.USUAL.with(QpField.RETRY_CNT, 0).with(QpField.SQ_PSN, 5));
+        pair(QpType.RC, TestDevice.USUAL.with(QpField.RETRY_CNT, 0).with(QpField.SQ_PSN, 5));
         run(a.send(0, 16), WcStatus.RETRY_EXC_ERR);
         pair(QpType.RC, PATIENT);
         run(atomic(WrOpcode.ATOMIC_FETCH_AND_ADD, 1, 5, 0), WcStatus.REM_INV_REQ_ERR);

@@ -45,7 +45,7 @@ class HostilePeerTest {
     private final List<Long> completed = new ArrayList<>();
     private SplittableRandom random;
     private ScriptedPeer peer;
-    private End end;
+    private Endpoint end;
 
     /** Has no remote access, and covers the guards. */
     private Mr whole;
@@ -59,19 +59,19 @@ class HostilePeerTest {
         List<Throwable> uncaught = new CopyOnWriteArrayList<>();
         Thread.UncaughtExceptionHandler usual = Thread.getDefaultUncaughtExceptionHandler();
         Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> uncaught.add(thrown));
-        try (Rig rig = Rig.open("soft-udp");
-                ScriptedPeer socket = new ScriptedPeer(rig)) {
+        try (TestDevice fixture = TestDevice.open("soft-udp");
+                ScriptedPeer socket = new ScriptedPeer(fixture)) {
             random = new SplittableRandom(seed);
             peer = socket;
-            end = rig.end(QpType.valueOf(service.name()), BLOCKS * BLOCK);
+            end = fixture.end(QpType.valueOf(service.name()), BLOCKS * BLOCK);
             ByteBuffer memory = ByteBuffer.allocateDirect(BLOCKS * BLOCK);
             byte[] guard = new byte[BLOCK];
             Arrays.fill(guard, GUARD);
             for (int block = 0; block < BLOCKS; block += 2) {
                 memory.put(block * BLOCK, guard);
             }
-            whole = rig.device.regMr(rig.pd, memory, Set.of(Access.LOCAL_WRITE));
-            window = rig.device.regMr(rig.pd, memory.slice(BLOCK, BLOCK), Rig.ALL_ACCESS);
+            whole = fixture.device.regMr(fixture.pd, memory, Set.of(Access.LOCAL_WRITE));
+            window = fixture.device.regMr(fixture.pd, memory.slice(BLOCK, BLOCK), TestDevice.ALL_ACCESS);
 
             bombard();
 

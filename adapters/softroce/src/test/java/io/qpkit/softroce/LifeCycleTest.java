@@ -30,12 +30,12 @@ import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
-class LifeCycleTest extends OnEitherWire {
+class LifeCycleTest extends BothWiresFixture {
     @Test
     void aRefusedModifyChangesNothing() throws Exception {
-        a = rig.end(QpType.RC);
-        a.bringTo(QpState.INIT, rig.gid(), 0, Rig.USUAL);
-        QpAttr good = Rig.USUAL.withState(QpState.RTR).withAhAttr(Rig.addressOf(rig.gid()));
+        a = fixture.end(QpType.RC);
+        a.bringTo(QpState.INIT, fixture.gid(), 0, TestDevice.USUAL);
+        QpAttr good = TestDevice.USUAL.withState(QpState.RTR).withAhAttr(TestDevice.addressOf(fixture.gid()));
         AttrMask mask = a.required(QpState.RTR).with(Attr.STATE);
         QpAttr before = a.query();
 
@@ -46,7 +46,7 @@ class LifeCycleTest extends OnEitherWire {
                 good.with(QpField.DEST_QP_NUM, 1 << 24),
                 good.withState(QpState.RTS),
                 good.withAhAttr(new AhAttr(1, 1, 0, null)),
-                good.withAhAttr(new AhAttr(1, 0, 0, new AhAttr.Grh(rig.gid(), 1, 1, 0, 0))))) {
+                good.withAhAttr(new AhAttr(1, 0, 0, new AhAttr.Grh(fixture.gid(), 1, 1, 0, 0))))) {
             assertRefused(Errno.EINVAL, () -> device.modifyQp(a.qp, bad, mask));
         }
         assertThat(assertRefused(Errno.EINVAL, () -> device.modifyQp(a.qp, good, mask.without(Attr.AV))))
@@ -61,9 +61,9 @@ class LifeCycleTest extends OnEitherWire {
 
     @Test
     void postsAreRefusedUntilTheStateTakesThem() throws Exception {
-        a = rig.end(QpType.RC);
+        a = fixture.end(QpType.RC);
         assertRefused(Errno.EINVAL, () -> a.receive(1));
-        a.bringTo(QpState.RTR, rig.gid(), 0, Rig.USUAL);
+        a.bringTo(QpState.RTR, fixture.gid(), 0, TestDevice.USUAL);
         a.receive(2);
         assertRefused(Errno.EINVAL, () -> a.post(a.send(3, 8)));
         a.moveTo(QpState.ERR);
@@ -98,7 +98,7 @@ class LifeCycleTest extends OnEitherWire {
         a.post(send(2, 600));
         a.moveTo(QpState.RESET);
         b.moveTo(QpState.RESET);
-        rig.connect(a, b);
+        fixture.connect(a, b);
         b.receive(3, b.sge(0, 600));
         a.post(send(4, 8));
 
@@ -115,14 +115,14 @@ class LifeCycleTest extends OnEitherWire {
                 QpAttr.EMPTY.withState(QpState.SQD).with(QpField.EN_SQD_ASYNC_NOTIFY, 1),
                 AttrMask.of(Attr.STATE, Attr.EN_SQD_ASYNC_NOTIFY));
         a.post(send(2, 8));
-        assertThat(rig.events()).isEmpty();
+        assertThat(fixture.events()).isEmpty();
         assertThat(a.query().sqDraining()).isTrue();
         assertRefused(Errno.EINVAL, () -> a.moveTo(QpState.RTS));
 
         b.receive(3, b.sge(0, 8));
         b.receive(4, b.sge(0, 8));
         a.expect("1 SUCCESS");
-        assertThat(rig.events()).containsExactly(new AsyncEvent(EventType.SQ_DRAINED, a.qp));
+        assertThat(fixture.events()).containsExactly(new AsyncEvent(EventType.SQ_DRAINED, a.qp));
         device.modifyQp(a.qp, QpAttr.EMPTY.with(QpField.TIMEOUT, 16), AttrMask.of(Attr.TIMEOUT));
         a.moveTo(QpState.RTS);
         a.expect("2 SUCCESS");
@@ -131,22 +131,22 @@ class LifeCycleTest extends OnEitherWire {
 
     @Test
     void theFirstPacketInRtrEstablishesCommunication() throws Exception {
-        a = rig.end(QpType.RC);
-        b = rig.end(QpType.RC);
-        a.bringUp(rig.gid(), b.qp.qpNum(), Rig.USUAL);
-        b.bringTo(QpState.RTR, rig.gid(), a.qp.qpNum(), Rig.USUAL);
+        a = fixture.end(QpType.RC);
+        b = fixture.end(QpType.RC);
+        a.bringUp(fixture.gid(), b.qp.qpNum(), TestDevice.USUAL);
+        b.bringTo(QpState.RTR, fixture.gid(), a.qp.qpNum(), TestDevice.USUAL);
         a.post(a.wr(1, WrOpcode.RDMA_WRITE, 0, 600).withRemote(b.at(0)));
         a.expect("1 SUCCESS");
-        assertThat(rig.events()).containsExactly(new AsyncEvent(EventType.COMM_EST, b.qp));
+        assertThat(fixture.events()).containsExactly(new AsyncEvent(EventType.COMM_EST, b.qp));
     }
 
     private void armBoth() throws VerbsException {
         QpAttr alternate = QpAttr.EMPTY
-                .withAltAhAttr(Rig.addressOf(rig.gid()))
+                .withAltAhAttr(TestDevice.addressOf(fixture.gid()))
                 .with(QpField.ALT_PORT_NUM, 1)
                 .with(QpField.ALT_TIMEOUT, 9)
                 .with(QpField.PATH_MIG_STATE, MigState.REARM.code());
-        for (End end : List.of(a, b)) {
+        for (Endpoint end : List.of(a, b)) {
             device.modifyQp(end.qp, alternate, AttrMask.of(Attr.ALT_PATH, Attr.PATH_MIG_STATE));
         }
         a.post(a.wr(1, WrOpcode.RDMA_WRITE, 0, 8).withRemote(b.at(0)));
@@ -166,29 +166,29 @@ class LifeCycleTest extends OnEitherWire {
         a.post(a.wr(2, WrOpcode.RDMA_WRITE, 0, 8).withRemote(b.at(0)));
 
         a.expect("2 SUCCESS");
-        assertThat(rig.events())
+        assertThat(fixture.events())
                 .containsExactly(new AsyncEvent(EventType.PATH_MIG, a.qp), new AsyncEvent(EventType.PATH_MIG, b.qp));
         assertThat(b.query().get(QpField.TIMEOUT)).isEqualTo(9);
     }
 
     @Test
     void anArmedQpTriesTheOtherPathBeforeItGivesUp() throws Exception {
-        pair(QpType.RC, Rig.USUAL.with(QpField.TIMEOUT, 8).with(QpField.RETRY_CNT, 1));
+        pair(QpType.RC, TestDevice.USUAL.with(QpField.TIMEOUT, 8).with(QpField.RETRY_CNT, 1));
         armBoth();
         b.moveTo(QpState.ERR);
         a.post(send(2, 8));
         a.expect("2 RETRY_EXC_ERR");
-        assertThat(rig.events()).containsExactly(new AsyncEvent(EventType.PATH_MIG, a.qp));
+        assertThat(fixture.events()).containsExactly(new AsyncEvent(EventType.PATH_MIG, a.qp));
     }
 
     @Test
     void anSrqOutlivesTheErrorOfOneOfItsQps() throws Exception {
-        Srq srq = device.createSrq(rig.pd, 3, 1);
-        End failing = new End(rig, QpType.RC, 8, device.createCq(8), srq);
-        failing.bringUp(rig.gid(), 0, Rig.USUAL);
-        a = rig.end(QpType.RC);
-        b = new End(rig, QpType.RC, 8, device.createCq(8), srq);
-        rig.connect(a, b);
+        Srq srq = device.createSrq(fixture.pd, 3, 1);
+        Endpoint failing = new Endpoint(fixture, QpType.RC, 8, device.createCq(8), srq);
+        failing.bringUp(fixture.gid(), 0, TestDevice.USUAL);
+        a = fixture.end(QpType.RC);
+        b = new Endpoint(fixture, QpType.RC, 8, device.createCq(8), srq);
+        fixture.connect(a, b);
         device.postSrqRecv(
                 srq,
                 LongStream.range(1, 4)
@@ -201,10 +201,10 @@ class LifeCycleTest extends OnEitherWire {
         failing.moveTo(QpState.ERR);
         failing.expect();
         a.post(send(1, 8));
-        assertThat(rig.events()).containsExactly(new AsyncEvent(EventType.QP_LAST_WQE_REACHED, failing.qp));
+        assertThat(fixture.events()).containsExactly(new AsyncEvent(EventType.QP_LAST_WQE_REACHED, failing.qp));
         a.post(send(2, 8), send(3, 8));
         b.expect("1 SUCCESS", "2 SUCCESS", "3 SUCCESS");
-        assertThat(rig.events()).containsExactly(new AsyncEvent(EventType.SRQ_LIMIT_REACHED, srq));
+        assertThat(fixture.events()).containsExactly(new AsyncEvent(EventType.SRQ_LIMIT_REACHED, srq));
         assertThat(device.querySrq(srq)).isEqualTo(new SrqAttr(5, 1, 0));
         assertRefused(Errno.EBUSY, () -> device.destroy(srq));
     }
@@ -229,12 +229,12 @@ class LifeCycleTest extends OnEitherWire {
 
     @Test
     void whatIsInUseCannotBeDestroyedAndWhatIsDestroyedIsGone() throws Exception {
-        a = rig.end(QpType.RC);
-        a.bringUp(rig.gid(), 0, Rig.USUAL);
+        a = fixture.end(QpType.RC);
+        a.bringUp(fixture.gid(), 0, TestDevice.USUAL);
         a.post(a.send(1, 8));
         assertRefused(Errno.EBUSY, () -> device.destroy(a.cq));
-        assertRefused(Errno.EBUSY, () -> device.destroy(rig.pd));
-        for (Handle handle : List.of(a.qp, a.cq, a.mr, rig.pd)) {
+        assertRefused(Errno.EBUSY, () -> device.destroy(fixture.pd));
+        for (Handle handle : List.of(a.qp, a.cq, a.mr, fixture.pd)) {
             device.destroy(handle);
             assertRefused(Errno.EINVAL, () -> device.destroy(handle));
         }
@@ -242,7 +242,7 @@ class LifeCycleTest extends OnEitherWire {
 
     @Test
     void aCallerThatOnlyPollsSeesATimeoutThrough() throws Exception {
-        pair(QpType.RC, Rig.USUAL.with(QpField.RETRY_CNT, 0));
+        pair(QpType.RC, TestDevice.USUAL.with(QpField.RETRY_CNT, 0));
         b.moveTo(QpState.ERR);
         a.post(send(1, 8));
         List<Completion> polled;

@@ -44,13 +44,13 @@ class LossyWireTest {
 
     @Test
     void aWaitWithoutEndReturnsWhileRnrRetriesGoOn() throws Exception {
-        try (Rig rig = new Rig(SoftRoce.inMemory())) {
-            End a = rig.end(QpType.RC);
-            rig.connect(a, rig.end(QpType.RC), Rig.USUAL.with(QpField.MIN_RNR_TIMER, 1));
+        try (TestDevice fixture = new TestDevice(SoftRoce.inMemory())) {
+            Endpoint a = fixture.end(QpType.RC);
+            fixture.connect(a, fixture.end(QpType.RC), TestDevice.USUAL.with(QpField.MIN_RNR_TIMER, 1));
             a.post(a.send(1, 8));
-            rig.device.await(Long.MAX_VALUE);
+            fixture.device.await(Long.MAX_VALUE);
 
-            assertThat(rig.counted("rnr_nak_sent")).isBetween(2L, 10_000L);
+            assertThat(fixture.counted("rnr_nak_sent")).isBetween(2L, 10_000L);
         }
     }
 
@@ -61,12 +61,12 @@ class LossyWireTest {
 
     /** Moves one slot of memory with each request, by a random operation, and checks both sides. */
     private static Map<String, Long> exchange(long seed) throws VerbsException {
-        try (Rig rig = new Rig(SoftRoce.inMemory(tenPercent(seed)))) {
+        try (TestDevice fixture = new TestDevice(SoftRoce.inMemory(tenPercent(seed)))) {
             SplittableRandom random = new SplittableRandom(seed);
-            End a = rig.end(QpType.RC, COUNTER_AT);
-            End b = rig.end(QpType.RC, COUNTER_AT + 8);
+            Endpoint a = fixture.end(QpType.RC, COUNTER_AT);
+            Endpoint b = fixture.end(QpType.RC, COUNTER_AT + 8);
             int psn = 0xff_ffff - random.nextInt(300);
-            rig.connect(a, b, Rig.USUAL.with(QpField.SQ_PSN, psn).with(QpField.RQ_PSN, psn));
+            fixture.connect(a, b, TestDevice.USUAL.with(QpField.SQ_PSN, psn).with(QpField.RQ_PSN, psn));
             ByteBuffer wantedInA = ByteBuffer.wrap(a.fill(seed)).order(ByteOrder.nativeOrder());
             ByteBuffer wantedInB = ByteBuffer.wrap(b.fill(~seed)).order(ByteOrder.nativeOrder());
             List<SendWr> received = new ArrayList<>();
@@ -92,7 +92,7 @@ class LossyWireTest {
             }
             // Each receive comes late, so that RNR NAKs are lost and repeated too.
             for (SendWr wr : received) {
-                rig.pass(random.nextLong(1_000_000));
+                fixture.pass(random.nextLong(1_000_000));
                 b.receive(wr.wrId(), b.sge((int) wr.wrId() * SLOT, SLOT));
                 assertThat(b.next())
                         .extracting(Completion::wrId, Completion::status, Completion::byteLen)
@@ -104,24 +104,24 @@ class LossyWireTest {
             b.expect();
             assertThat(a.memory.mismatch(wantedInA)).isEqualTo(-1);
             assertThat(b.memory.mismatch(wantedInB)).isEqualTo(-1);
-            return SoftRoce.counters(rig.device);
+            return SoftRoce.counters(fixture.device);
         }
     }
 
     @Property(tries = 50, seed = "4791")
     void ucDeliversWholeMessagesOrNone(@ForAll long seed) throws Exception {
-        try (Rig rig = new Rig(SoftRoce.inMemory(tenPercent(seed)))) {
-            End a = rig.end(QpType.UC, COUNTER_AT);
-            End b = rig.end(QpType.UC, COUNTER_AT);
-            rig.connect(a, b);
+        try (TestDevice fixture = new TestDevice(SoftRoce.inMemory(tenPercent(seed)))) {
+            Endpoint a = fixture.end(QpType.UC, COUNTER_AT);
+            Endpoint b = fixture.end(QpType.UC, COUNTER_AT);
+            fixture.connect(a, b);
             a.fill(seed);
             for (int i = 0; i < MESSAGES; i++) {
                 b.receive(i, b.sge(i * SLOT, SLOT));
                 a.post(a.wr(i, WrOpcode.SEND_WITH_IMM, i * SLOT, 700).withImmData(i));
             }
-            rig.settle();
+            fixture.settle();
 
-            List<Completion> arrived = rig.device.pollCq(b.cq, MESSAGES);
+            List<Completion> arrived = fixture.device.pollCq(b.cq, MESSAGES);
             assertThat(arrived).hasSizeBetween(1, MESSAGES - 1);
             for (Completion each : arrived) {
                 assertThat(b.bytes((int) each.wrId() * SLOT, each.byteLen()))

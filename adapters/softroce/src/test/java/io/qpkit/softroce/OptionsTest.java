@@ -37,9 +37,9 @@ class OptionsTest {
     }
 
     private static long record(Path capture) throws Exception {
-        try (Rig rig = new Rig(new SoftRoce()
+        try (TestDevice fixture = new TestDevice(new SoftRoce()
                 .open("soft", DeviceOptions.NONE.withPcap(capture).withPort(1).withGidIndex(0)))) {
-            EveryOpcode.send(rig);
+            EveryOpcode.send(fixture);
         }
         return Files.size(capture);
     }

@@ -87,12 +87,12 @@ class OutsideToolsTest {
     void theIcrcIsRightForTheIpHeaderThatLinuxSends() throws Exception {
         Path capture = folder.resolve("lo.pcap");
         Path log = folder.resolve("tshark.log");
-        try (Rig rig = Rig.open("soft-udp")) {
-            End a = rig.end(QpType.RC);
-            End b = rig.end(QpType.RC);
-            rig.connect(a, b);
+        try (TestDevice fixture = TestDevice.open("soft-udp")) {
+            Endpoint a = fixture.end(QpType.RC);
+            Endpoint b = fixture.end(QpType.RC);
+            fixture.connect(a, b);
             String ours = "udp port 4791 and src host "
-                    + Integer.toUnsignedString((int) rig.gid().low());
+                    + Integer.toUnsignedString((int) fixture.gid().low());
             Process tshark = new ProcessBuilder(
                             "tshark",
                             "-q",
@@ -131,8 +131,8 @@ class OutsideToolsTest {
 
     private Path recordEveryOpcode(String device) throws Exception {
         Path capture = folder.resolve("every-opcode.pcap");
-        try (Rig rig = new Rig(new SoftRoce().open(device, DeviceOptions.NONE.withPcap(capture)))) {
-            EveryOpcode.send(rig);
+        try (TestDevice fixture = new TestDevice(new SoftRoce().open(device, DeviceOptions.NONE.withPcap(capture)))) {
+            EveryOpcode.send(fixture);
         }
         return capture;
     }

@@ -10,7 +10,7 @@ import io.qpkit.verbs.WrOpcode;
 import org.junit.jupiter.api.Test;
 
 /** What RC sends, packet by packet, when its peer's packets are lost or repeated. */
-class RecoveryTest extends FacingAScriptedPeer {
+class RecoveryTest extends ScriptedPeerFixture {
     @Test
     void aGapGetsOneNakUntilItIsFilled() throws Exception {
         peer.send(packet(Opcode.WRITE_ONLY, 2, 8));

@@ -27,10 +27,10 @@ import java.util.concurrent.ThreadLocalRandom;
 final class ScriptedPeer implements AutoCloseable {
     static final int QPN = 0x77;
 
-    /** The first PSN in each direction, as {@link Rig#USUAL} has it. */
+    /** The first PSN in each direction, as {@link TestDevice#USUAL} has it. */
     static final int PSN = 0xff_fffe;
 
-    private final Rig rig;
+    private final TestDevice fixture;
     private final DatagramChannel channel = DatagramChannel.open(StandardProtocolFamily.INET);
 
     /** In 127.1/16, which no device picks, and even, since Java refuses to bind one that ends in 255. */
@@ -38,8 +38,8 @@ final class ScriptedPeer implements AutoCloseable {
 
     private long sent;
 
-    ScriptedPeer(Rig rig) throws IOException {
-        this.rig = rig;
+    ScriptedPeer(TestDevice fixture) throws IOException {
+        this.fixture = fixture;
         channel.bind(socketAddress(address)).configureBlocking(false);
     }
 
@@ -49,12 +49,12 @@ final class ScriptedPeer implements AutoCloseable {
     }
 
     /** Brings the QP to RTS with this socket as its peer. It never times out, so it sends only when prompted. */
-    void adopt(End end) throws VerbsException {
-        end.bringUp(Gid.ofIpv4(address), QPN, Rig.USUAL.with(QpField.TIMEOUT, 0));
+    void adopt(Endpoint end) throws VerbsException {
+        end.bringUp(Gid.ofIpv4(address), QPN, TestDevice.USUAL.with(QpField.TIMEOUT, 0));
     }
 
     /** A legal packet for the QP, whose fields the caller may then change. */
-    Packet packet(End to, Opcode opcode, int packetsAfterFirst, int payloadLength) {
+    Packet packet(Endpoint to, Opcode opcode, int packetsAfterFirst, int payloadLength) {
         Packet packet = new Packet(Datagram.onHeap());
         packet.service = Service.valueOf(to.type.name());
         packet.opcode = opcode;
@@ -63,7 +63,7 @@ final class ScriptedPeer implements AutoCloseable {
         packet.destQp = to.qp.qpNum();
         packet.migrated = true;
         packet.ackRequest = true;
-        packet.qkey = Rig.QKEY;
+        packet.qkey = TestDevice.QKEY;
         packet.sourceQp = QPN;
         packet.address = to.mr.addr();
         packet.rkey = to.mr.rkey();
@@ -85,7 +85,7 @@ final class ScriptedPeer implements AutoCloseable {
         datagram.bytes.put(0, bytes);
         datagram.length = bytes.length;
         datagram.source = address;
-        datagram.destination = (int) rig.gid().low();
+        datagram.destination = (int) fixture.gid().low();
         new Icrc().seal(datagram);
         return Arrays.copyOf(datagram.bytes.array(), bytes.length);
     }
@@ -96,12 +96,12 @@ final class ScriptedPeer implements AutoCloseable {
 
     /** Returns when the device has dealt with the datagram. */
     void send(byte[] bytes) throws IOException {
-        channel.send(ByteBuffer.wrap(bytes), socketAddress((int) rig.gid().low()));
+        channel.send(ByteBuffer.wrap(bytes), socketAddress((int) fixture.gid().low()));
         sent++;
-        long deadlineNs = rig.device.nowNs() + Rig.PATIENCE_NS;
-        while (rig.counted("received") < sent) {
-            assertThat(rig.device.nowNs()).as("the device hangs").isLessThan(deadlineNs);
-            rig.device.await(rig.device.nowNs());
+        long deadlineNs = fixture.device.nowNs() + TestDevice.PATIENCE_NS;
+        while (fixture.counted("received") < sent) {
+            assertThat(fixture.device.nowNs()).as("the device hangs").isLessThan(deadlineNs);
+            fixture.device.await(fixture.device.nowNs());
         }
     }
 
@@ -121,7 +121,7 @@ final class ScriptedPeer implements AutoCloseable {
 
     /** Asserts the answers, each as its opcode, its PSN counted from the first, and any syndrome but a plain ACK's. */
     List<Packet> expect(String... expected) throws IOException {
-        rig.settle();
+        fixture.settle();
         List<Packet> answers = answers();
         assertThat(answers).map(ScriptedPeer::describe).containsExactly(expected);
         return answers;

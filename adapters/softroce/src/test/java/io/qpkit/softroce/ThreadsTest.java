@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
-class ThreadsTest extends OnEitherWire {
+class ThreadsTest extends BothWiresFixture {
     private static final int MESSAGES_EACH = 3000;
     private static final int ROUNDS = 150;
 
@@ -53,9 +53,9 @@ class ThreadsTest extends OnEitherWire {
     @Test
     void sendsFromSeveralThreadsAllArriveWhileTheQpDrainsAndOthersComeAndGo() throws Exception {
         Cq cq = device.createCq(1 << 16);
-        a = new End(rig, QpType.RC, 4096, cq, null);
-        b = new End(rig, QpType.RC, 4096, cq, null);
-        rig.connect(a, b, Rig.USUAL.with(QpField.TIMEOUT, 0).with(QpField.MIN_RNR_TIMER, 1));
+        a = new Endpoint(fixture, QpType.RC, 4096, cq, null);
+        b = new Endpoint(fixture, QpType.RC, 4096, cq, null);
+        fixture.connect(a, b, TestDevice.USUAL.with(QpField.TIMEOUT, 0).with(QpField.MIN_RNR_TIMER, 1));
         List<Future<?>> background = List.of(
                 repeat(() -> poll(cq)),
                 repeat(() -> poll(cq)),
@@ -80,22 +80,22 @@ class ThreadsTest extends OnEitherWire {
     @Test
     void aPostThatRacesWithErrAndDestroyIsRefusedOrCompletesOnce() throws Exception {
         Cq cq = device.createCq(1 << 20);
-        AtomicReference<List<End>> current = new AtomicReference<>(connectedPair(cq));
+        AtomicReference<List<Endpoint>> current = new AtomicReference<>(connectedPair(cq));
         List<Future<?>> background = List.of(
                 repeat(() -> poll(cq)),
                 repeat(() -> poll(cq)),
                 repeat(() -> tryPost(wrId -> {
-                    End from = current.get().get(0);
+                    Endpoint from = current.get().get(0);
                     from.post(from.send(wrId, 300));
                 })),
                 repeat(() -> tryPost(wrId -> {
-                    End to = current.get().get(1);
+                    Endpoint to = current.get().get(1);
                     to.receive(wrId, to.sge(0, 300));
                 })));
 
         for (int round = 0; round < ROUNDS; round++) {
             Thread.sleep(1);
-            for (End end : current.get()) {
+            for (Endpoint end : current.get()) {
                 end.moveTo(QpState.ERR);
                 device.destroy(end.qp);
             }
@@ -109,9 +109,10 @@ class ThreadsTest extends OnEitherWire {
         assertThat(polled).map(Completion::status).containsOnly(WcStatus.SUCCESS, WcStatus.WR_FLUSH_ERR);
     }
 
-    private List<End> connectedPair(Cq cq) throws VerbsException {
-        List<End> ends = List.of(new End(rig, QpType.RC, 512, cq, null), new End(rig, QpType.RC, 512, cq, null));
-        rig.connect(ends.get(0), ends.get(1), Rig.USUAL.with(QpField.TIMEOUT, 0));
+    private List<Endpoint> connectedPair(Cq cq) throws VerbsException {
+        List<Endpoint> ends = List.of(
+                new Endpoint(fixture, QpType.RC, 512, cq, null), new Endpoint(fixture, QpType.RC, 512, cq, null));
+        fixture.connect(ends.get(0), ends.get(1), TestDevice.USUAL.with(QpField.TIMEOUT, 0));
         return ends;
     }
 
@@ -132,12 +133,12 @@ class ThreadsTest extends OnEitherWire {
 
     private void destroyInFlight() throws VerbsException {
         Cq cq = device.createCq(8);
-        List<End> ends = connectedPair(cq);
+        List<Endpoint> ends = connectedPair(cq);
         ends.get(0)
                 .post(ends.get(0)
                         .wr(0, WrOpcode.RDMA_READ, 0, 512)
                         .withRemote(ends.get(1).at(0)));
-        for (End end : ends) {
+        for (Endpoint end : ends) {
             device.destroy(end.mr);
             device.destroy(end.qp);
         }

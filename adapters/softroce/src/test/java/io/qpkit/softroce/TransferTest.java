@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class TransferTest extends OnEitherWire {
+class TransferTest extends BothWiresFixture {
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 255, 256, 257, 512, 1501})
     void aSendIsGatheredSegmentedAndScattered(int length) throws Exception {
@@ -55,9 +55,9 @@ class TransferTest extends OnEitherWire {
     void megabytesCrossWithoutARetry() throws Exception {
         int size = 8 << 20;
         for (QpType type : List.of(QpType.RC, QpType.UC)) {
-            a = rig.end(type, size);
-            b = rig.end(type, size);
-            rig.connect(a, b, Rig.USUAL.with(QpField.PATH_MTU, Mtu.MTU_4096.code()));
+            a = fixture.end(type, size);
+            b = fixture.end(type, size);
+            fixture.connect(a, b, TestDevice.USUAL.with(QpField.PATH_MTU, Mtu.MTU_4096.code()));
             byte[] written = a.fill(1);
             b.receive(1);
             a.post(a.wr(2, WrOpcode.RDMA_WRITE_WITH_IMM, 0, size).withRemote(b.at(0)));
@@ -75,7 +75,7 @@ class TransferTest extends OnEitherWire {
                 assertThat(Arrays.mismatch(a.bytes(0, size), read)).isEqualTo(-1);
             }
         }
-        assertThat(rig.counted("retransmitted")).isZero();
+        assertThat(fixture.counted("retransmitted")).isZero();
     }
 
     @Test
@@ -113,7 +113,7 @@ class TransferTest extends OnEitherWire {
         byte[] posted = a.fill(1);
         a.post(SendWr.of(1, WrOpcode.SEND, List.of(new Sge(a.mr.addr(), 64, 0)), SendFlag.INLINE));
         a.fill(2);
-        rig.settle();
+        fixture.settle();
         b.receive(2, b.sge(0, 64));
 
         b.expect("2 SUCCESS");
@@ -132,8 +132,8 @@ class TransferTest extends OnEitherWire {
 
     @Test
     void aQpCanBeConnectedToItself() throws Exception {
-        a = rig.end(QpType.RC);
-        a.bringUp(rig.gid(), a.qp.qpNum(), Rig.USUAL);
+        a = fixture.end(QpType.RC);
+        a.bringUp(fixture.gid(), a.qp.qpNum(), TestDevice.USUAL);
         a.receive(1, a.sge(1000, 1000));
         a.post(a.send(2, 1000));
         a.expect("1 SUCCESS", "2 SUCCESS");
@@ -142,10 +142,10 @@ class TransferTest extends OnEitherWire {
     @Test
     void aFastRegisteredKeyWorksFromRegistrationToInvalidation() throws Exception {
         pair(QpType.RC);
-        Mr fast = device.allocMr(rig.pd, ByteBuffer.allocateDirect(64));
+        Mr fast = device.allocMr(fixture.pd, ByteBuffer.allocateDirect(64));
         int key = fast.rkey() ^ 0x55;
         SendWr register = SendWr.of(1, WrOpcode.REG_MR, List.of(), SendFlag.SIGNALED)
-                .withReg(new SendWr.Registration(fast, key, Rig.ALL_ACCESS));
+                .withReg(new SendWr.Registration(fast, key, TestDevice.ALL_ACCESS));
         SendWr write = a.wr(2, WrOpcode.RDMA_WRITE, 0, 64).withRemote(new SendWr.Remote(fast.addr(), key));
         b.post(
                 register,
@@ -172,7 +172,7 @@ class TransferTest extends OnEitherWire {
                 .isEqualTo(new Completion(
                         1, WcStatus.SUCCESS, b.qp.qpNum(), WcOpcode.RECV, 140, Set.of(WcFlag.GRH), 0, a.qp.qpNum()));
         assertThat(b.bytes(20, 1)).containsExactly(0x45);
-        assertThat(b.bytes(32, 4)).isEqualTo(Arrays.copyOfRange(rig.gid().bytes(), 12, 16));
+        assertThat(b.bytes(32, 4)).isEqualTo(Arrays.copyOfRange(fixture.gid().bytes(), 12, 16));
         assertThat(b.bytes(40, 100)).isEqualTo(Arrays.copyOf(source, 100));
     }
 
@@ -180,34 +180,34 @@ class TransferTest extends OnEitherWire {
     void aWrongQkeyIsDroppedAndOneWithItsHighBitStandsForTheSendersOwn() throws Exception {
         pair(QpType.UD);
         b.receive(1, b.sge(0, 100));
-        a.post(a.send(2, 8).withUd(rig.to(rig.gid(), b.qp.qpNum(), Rig.QKEY + 1)));
+        a.post(a.send(2, 8).withUd(fixture.to(fixture.gid(), b.qp.qpNum(), TestDevice.QKEY + 1)));
         b.expect();
-        a.post(a.send(3, 8).withUd(rig.to(rig.gid(), b.qp.qpNum(), 0x8000_0000)));
+        a.post(a.send(3, 8).withUd(fixture.to(fixture.gid(), b.qp.qpNum(), 0x8000_0000)));
         b.expect("1 SUCCESS");
         a.expect("2 SUCCESS", "3 SUCCESS");
     }
 
     @Test
     void theOneGsiQpHasNumberOneAndReachesItself() throws Exception {
-        a = rig.end(QpType.GSI);
-        assertRefused(Errno.EINVAL, () -> rig.end(QpType.GSI));
-        a.bringUp(rig.gid(), 0, Rig.USUAL.with(QpField.QKEY, 0x8001_0000L));
+        a = fixture.end(QpType.GSI);
+        assertRefused(Errno.EINVAL, () -> fixture.end(QpType.GSI));
+        a.bringUp(fixture.gid(), 0, TestDevice.USUAL.with(QpField.QKEY, 0x8001_0000L));
         a.receive(1, a.sge(1000, 296));
-        a.post(a.send(2, 256).withUd(rig.to(rig.gid(), 1, 0x8001_0000)));
+        a.post(a.send(2, 256).withUd(fixture.to(fixture.gid(), 1, 0x8001_0000)));
         a.expect("2 SUCCESS", "1 SUCCESS");
         device.destroy(a.qp);
-        assertThat(rig.end(QpType.GSI).qp.qpNum()).isOne();
+        assertThat(fixture.end(QpType.GSI).qp.qpNum()).isOne();
     }
 
     @Test
     void multicastReachesEachAttachedQpOnce() throws Exception {
         for (Gid group : List.of(Gid.ofIpv4(0xef01_0203), new Gid(0xff0eL << 48, 7))) {
             pair(QpType.UD);
-            for (End end : List.of(a, b, b)) {
+            for (Endpoint end : List.of(a, b, b)) {
                 device.attachMcast(end.qp, group, 0);
                 end.receive(1, end.sge(100, 100));
             }
-            SendWr toGroup = a.send(2, 8).withUd(rig.to(group, 0xff_ffff, Rig.QKEY));
+            SendWr toGroup = a.send(2, 8).withUd(fixture.to(group, 0xff_ffff, TestDevice.QKEY));
             a.post(toGroup);
             a.expect("2 SUCCESS", "1 SUCCESS");
             b.expect("1 SUCCESS");

@@ -23,15 +23,15 @@ import org.junit.jupiter.api.Timeout;
 class TwoProcessesTest {
     private static final int BYTES = 1 << 20;
     private static final QpAttr ATTR =
-            Rig.USUAL.with(QpField.PATH_MTU, Mtu.MTU_4096.code()).with(QpField.TIMEOUT, 16);
+            TestDevice.USUAL.with(QpField.PATH_MTU, Mtu.MTU_4096.code()).with(QpField.TIMEOUT, 16);
 
     /** The other process. It echoes one SEND, and then makes no call at all until its input ends. */
     public static void main(String[] args) throws Exception {
-        try (Rig rig = Rig.open("soft-udp")) {
-            End end = rig.end(QpType.RC, BYTES);
+        try (TestDevice fixture = TestDevice.open("soft-udp")) {
+            Endpoint end = fixture.end(QpType.RC, BYTES);
             end.bringUp(new Gid(0, Long.parseLong(args[0])), Integer.parseInt(args[1]), ATTR);
             end.receive(1, end.sge(0, BYTES));
-            System.out.println(rig.gid().low() + " " + end.qp.qpNum() + " " + end.mr.addr() + " " + end.mr.rkey());
+            System.out.println(fixture.gid().low() + " " + end.qp.qpNum() + " " + end.mr.addr() + " " + end.mr.rkey());
             end.post(end.send(2, end.next().byteLen()));
             System.in.transferTo(OutputStream.nullOutputStream());
         }
@@ -39,15 +39,15 @@ class TwoProcessesTest {
 
     @Test
     void twoProcessesExchangeDataUntilOneEnds() throws Exception {
-        try (Rig rig = Rig.open("soft-udp")) {
-            End end = rig.end(QpType.RC, 2 * BYTES);
+        try (TestDevice fixture = TestDevice.open("soft-udp")) {
+            Endpoint end = fixture.end(QpType.RC, 2 * BYTES);
             Process other = new ProcessBuilder(
                             Path.of(System.getProperty("java.home"), "bin", "java")
                                     .toString(),
                             "-cp",
                             System.getProperty("java.class.path"),
                             getClass().getName(),
-                            Long.toString(rig.gid().low()),
+                            Long.toString(fixture.gid().low()),
                             Integer.toString(end.qp.qpNum()))
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();
@@ -77,7 +77,7 @@ class TwoProcessesTest {
                 other.getOutputStream().close();
                 assertThat(other.waitFor()).isZero();
                 end.moveTo(QpState.SQD);
-                rig.device.modifyQp(end.qp, QpAttr.EMPTY.with(QpField.TIMEOUT, 8), AttrMask.of(Attr.TIMEOUT));
+                fixture.device.modifyQp(end.qp, QpAttr.EMPTY.with(QpField.TIMEOUT, 8), AttrMask.of(Attr.TIMEOUT));
                 end.moveTo(QpState.RTS);
                 end.post(end.send(7, 8));
                 end.expect("7 RETRY_EXC_ERR");

@@ -2,16 +2,15 @@ package io.qpkit.cli;
 
 import io.qpkit.internal.kit.inject.SeededBug;
 import io.qpkit.internal.kit.report.FileTrouble;
+import io.qpkit.internal.preload.Preload;
+import io.qpkit.internal.preload.Settings;
 import io.qpkit.internal.rules.Names;
-import io.qpkit.preload.internal.Preload;
-import io.qpkit.preload.internal.Settings;
+import io.qpkit.internal.softroce.CaptureFile;
+import io.qpkit.internal.softroce.UdpEngine;
 import io.qpkit.rules.InputException;
-import io.qpkit.softroce.internal.driver.Drivers;
-import io.qpkit.softroce.internal.wire.Capture;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +86,7 @@ final class ExecCommand implements Callable<Integer> {
                 inject == null ? null : SeededBug.named(inject).name(),
                 driver == null
                         ? null
-                        : Names.of("driver", Names.byName(Drivers.names(), name -> name))
+                        : Names.of("driver", Names.byName(UdpEngine.driverNames(), name -> name))
                                 .get(driver));
         LaunchPlan plan = LaunchPlan.of("exec");
         Map<String, String> environment = Preload.environment(settings, System.getenv());
@@ -100,7 +99,7 @@ final class ExecCommand implements Callable<Integer> {
     private void emptyCapture() {
         if (pcap != null) {
             try {
-                new Capture(Files.write(pcap, new byte[0]), 0).close();
+                CaptureFile.create(pcap);
             } catch (IOException e) {
                 throw new InputException("cannot write " + pcap + ": " + FileTrouble.reason(e));
             } catch (UncheckedIOException e) {

@@ -3,7 +3,7 @@ package io.qpkit.cli;
 import io.qpkit.internal.explain.Explainer;
 import io.qpkit.internal.explain.ExplanationText;
 import io.qpkit.internal.explain.Question;
-import io.qpkit.preload.internal.ModifyExplainer;
+import io.qpkit.internal.preload.ModifyExplainer;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.QpState;

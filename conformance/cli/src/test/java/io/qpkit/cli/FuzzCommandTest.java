@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.qpkit.ibverbs.Ibverbs;
-import io.qpkit.preload.internal.Preload;
-import io.qpkit.preload.internal.Settings;
+import io.qpkit.internal.preload.Preload;
+import io.qpkit.internal.preload.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.qpkit.ibverbs.Ibverbs;
 import io.qpkit.internal.kit.inject.SeededBug;
-import io.qpkit.preload.internal.Preload;
-import io.qpkit.preload.internal.Settings;
+import io.qpkit.internal.preload.Preload;
+import io.qpkit.internal.preload.Settings;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -2,9 +2,9 @@ package io.qpkit.cli;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.qpkit.internal.preload.Preload;
+import io.qpkit.internal.preload.Settings;
 import io.qpkit.internal.trace.Tracer;
-import io.qpkit.preload.internal.Preload;
-import io.qpkit.preload.internal.Settings;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.IOException;
 import java.nio.file.Files;

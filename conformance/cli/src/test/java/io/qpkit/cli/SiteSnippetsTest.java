@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.qpkit.internal.model.graph.StateGraph;
-import io.qpkit.preload.internal.Preload;
-import io.qpkit.preload.internal.Settings;
+import io.qpkit.internal.preload.Preload;
+import io.qpkit.internal.preload.Settings;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.Attr;

@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.qpkit.ibverbs.Ibverbs;
-import io.qpkit.preload.internal.Preload;
-import io.qpkit.preload.internal.Settings;
+import io.qpkit.internal.preload.Preload;
+import io.qpkit.internal.preload.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -1,6 +1,5 @@
 package io.qpkit.preload.internal;
 
-import io.qpkit.softroce.internal.resource.Limits;
 import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.EventType;
 import io.qpkit.verbs.QpState;
@@ -40,7 +39,7 @@ final class Abi {
             case 7 -> WrOpcode.LOCAL_INV;
             case 9 -> WrOpcode.SEND_WITH_INV;
             case 8, 10, 11, 14, 15 -> throw new VerbsException(Errno.EOPNOTSUPP, "the engine lacks opcode " + code);
-            default -> throw Limits.invalid(code + " is no opcode");
+            default -> throw invalid(code + " is no opcode");
         };
     }
 
@@ -67,7 +66,7 @@ final class Abi {
         }
         throw code == 0xff
                 ? new VerbsException(Errno.EOPNOTSUPP, "the engine has no QP type of its own")
-                : Limits.invalid(code + " is no qp_type");
+                : invalid(code + " is no qp_type");
     }
 
     static QpState qpState(int code) throws VerbsException {
@@ -76,7 +75,7 @@ final class Abi {
                 return state;
             }
         }
-        throw Limits.invalid(code + " is no QP state");
+        throw invalid(code + " is no QP state");
     }
 
     @SuppressWarnings("EnumOrdinal") // WcStatus is in C's order.
@@ -118,5 +117,9 @@ final class Abi {
             case SRQ_LIMIT_REACHED -> 15;
             case QP_LAST_WQE_REACHED -> 16;
         };
+    }
+
+    static VerbsException invalid(String reason) {
+        return new VerbsException(Errno.EINVAL, reason);
     }
 }

@@ -1,5 +1,6 @@
 package io.qpkit.preload.internal;
 
+import io.qpkit.internal.preload.EngineCalls;
 import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.VerbsException;
@@ -7,27 +8,27 @@ import java.util.List;
 
 /** Completion queues. */
 final class CompletionVerbs {
-    private final Route route;
+    private final EngineCalls calls;
     private final Handles handles;
 
-    CompletionVerbs(Route route, Handles handles) {
-        this.route = route;
+    CompletionVerbs(EngineCalls calls, Handles handles) {
+        this.calls = calls;
         this.handles = handles;
     }
 
     void create(Message message) throws VerbsException {
         long object = message.nextLong();
-        Cq cq = handles.add(object, route.verbs().createCq(message.nextInt()));
+        Cq cq = handles.add(object, calls.verbs().createCq(message.nextInt()));
         message.put(cq.id()).put(cq.cqe());
     }
 
     void resize(Message message) throws VerbsException {
-        route.engine.resizeCq(handles.get(message.nextLong(), Cq.class), message.nextInt());
+        calls.engine.resizeCq(handles.get(message.nextLong(), Cq.class), message.nextInt());
     }
 
     void poll(Message message) throws VerbsException {
         List<Completion> completions =
-                route.verbs().pollCq(handles.get(message.nextLong(), Cq.class), message.nextInt());
+                calls.verbs().pollCq(handles.get(message.nextLong(), Cq.class), message.nextInt());
         message.put(completions.size());
         for (int i = 0; i < completions.size(); i++) {
             Completion completion = completions.get(i);
@@ -43,10 +44,10 @@ final class CompletionVerbs {
     }
 
     void arm(Message message) throws VerbsException {
-        route.verbs().reqNotifyCq(handles.get(message.nextLong(), Cq.class), message.nextBoolean());
+        calls.verbs().reqNotifyCq(handles.get(message.nextLong(), Cq.class), message.nextBoolean());
     }
 
     void expectEvent() {
-        route.engine.standDown();
+        calls.engine.handOverToThread();
     }
 }

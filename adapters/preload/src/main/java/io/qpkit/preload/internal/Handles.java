@@ -1,6 +1,5 @@
 package io.qpkit.preload.internal;
 
-import io.qpkit.softroce.internal.resource.Limits;
 import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.VerbsException;
 import java.util.Locale;
@@ -28,7 +27,7 @@ final class Handles {
     <T extends Handle> T get(long object, Class<T> kind) throws VerbsException {
         Handle handle = handles.get(object);
         if (!kind.isInstance(handle)) {
-            throw Limits.invalid("0x" + Long.toHexString(object) + " is no live "
+            throw Abi.invalid("0x" + Long.toHexString(object) + " is no live "
                     + kind.getSimpleName().toUpperCase(Locale.ROOT) + " of this device");
         }
         return kind.cast(handle);

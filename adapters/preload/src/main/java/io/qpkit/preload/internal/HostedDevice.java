@@ -1,10 +1,7 @@
 package io.qpkit.preload.internal;
 
-import io.qpkit.softroce.internal.device.SoftDevice;
-import io.qpkit.softroce.internal.driver.Quirk;
-import io.qpkit.softroce.internal.resource.Events;
-import io.qpkit.softroce.internal.resource.Limits;
-import io.qpkit.softroce.internal.wire.Capture;
+import io.qpkit.internal.preload.EngineCalls;
+import io.qpkit.internal.softroce.UdpEngine;
 import io.qpkit.verbs.AsyncEvent;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.DeviceInfo;
@@ -14,37 +11,34 @@ import io.qpkit.verbs.Limit;
 import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.VerbsException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** One engine, shared by every context that the program opens on it. */
-final class HostedDevice implements Events.Listener {
+final class HostedDevice {
     final String name;
     final ResourceVerbs resources;
     final CompletionVerbs completions;
     final QueuePairVerbs queuePairs;
     final PostVerbs posts;
 
-    private final SoftDevice engine;
-    private final Route route;
-    private final @Nullable Capture capture;
+    private final UdpEngine engine;
+    private final EngineCalls calls;
     private final Handles handles = new Handles();
 
-    HostedDevice(String name, SoftDevice engine, @Nullable Capture capture) {
+    HostedDevice(String name, UdpEngine engine) {
         this.name = name;
         this.engine = engine;
-        route = Route.to(engine, Host.SETTINGS.inject());
-        this.capture = capture;
-        resources = new ResourceVerbs(route, handles);
-        completions = new CompletionVerbs(route, handles);
-        queuePairs = new QueuePairVerbs(route, handles);
-        posts = new PostVerbs(route, handles);
-        route.sendEventsTo(this);
+        calls = EngineCalls.to(engine, Host.SETTINGS.inject());
+        resources = new ResourceVerbs(calls, handles);
+        completions = new CompletionVerbs(calls, handles);
+        queuePairs = new QueuePairVerbs(calls, handles);
+        posts = new PostVerbs(calls, handles);
+        calls.sendEventsTo(this::onAsyncEvent, this::onCompletionEvent);
     }
 
     void describe(Message reply) {
-        DeviceInfo info = engine.info();
+        DeviceInfo info = engine.verbs().info();
         reply.put(info.port().gid())
-                .put(!Host.DRIVER.has(Quirk.INLINE_IS_IGNORED))
+                .put(engine.copiesInlineData())
                 .put(info.has(Feature.PATH_MIGRATION))
                 .put(info.has(Feature.SRQ_RESIZE))
                 .put(info.has(Feature.ATOMICS))
@@ -52,8 +46,8 @@ final class HostedDevice implements Events.Listener {
                 .put(info.limit(Limit.PKEY_TBL_LEN))
                 .put(info.limit(Limit.MAX_MTU))
                 .put(info.limit(Limit.ACTIVE_MTU))
-                .put(Limits.MESSAGE_BYTES)
-                .put(Limits.OBJECTS_OF_A_KIND)
+                .put(UdpEngine.MAX_MESSAGE_BYTES)
+                .put(UdpEngine.MAX_OBJECTS_OF_A_KIND)
                 .put(info.limit(Limit.MAX_QP_WR))
                 .put(info.limit(Limit.MAX_SGE))
                 .put(info.limit(Limit.MAX_CQE))
@@ -64,17 +58,14 @@ final class HostedDevice implements Events.Listener {
     }
 
     /** The engine is never closed, so what closing it would do is done when the program lets go of a context. */
-    void settle() {
-        engine.flushAcks();
-        if (capture != null) {
-            capture.failure()
-                    .ifPresent(e -> Program.say(
-                            List.of("the capture " + Host.SETTINGS.pcap() + " is incomplete: " + e.getMessage())));
-        }
+    void onContextClosed() {
+        engine.flush()
+                .ifPresent(e -> Program.say(
+                        List.of("the capture " + Host.SETTINGS.pcap() + " is incomplete: " + e.getMessage())));
     }
 
     void destroy(long object) throws VerbsException {
-        route.verbs().destroy(handles.get(object, Handle.class));
+        calls.verbs().destroy(handles.get(object, Handle.class));
         handles.remove(object);
     }
 
@@ -85,13 +76,11 @@ final class HostedDevice implements Events.Listener {
         destroy(object);
     }
 
-    @Override
-    public void onAsyncEvent(AsyncEvent event) {
+    private void onAsyncEvent(AsyncEvent event) {
         Program.raiseAsyncEvent(handles.objectOf(event.element()), Abi.code(event.type()));
     }
 
-    @Override
-    public void onCompletionEvent(Cq cq) {
+    private void onCompletionEvent(Cq cq) {
         Program.raiseCompletionEvent(handles.objectOf(cq));
     }
 }

@@ -1,5 +1,6 @@
 package io.qpkit.preload.internal;
 
+import io.qpkit.internal.preload.EngineCalls;
 import io.qpkit.verbs.Ah;
 import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.RecvWr;
@@ -15,11 +16,11 @@ import java.util.Set;
 
 /** Work requests, in the order of words that {@code post.c} writes. A word before each says that one follows. */
 final class PostVerbs {
-    private final Route route;
+    private final EngineCalls calls;
     private final Handles handles;
 
-    PostVerbs(Route route, Handles handles) {
-        this.route = route;
+    PostVerbs(EngineCalls calls, Handles handles) {
+        this.calls = calls;
         this.handles = handles;
     }
 
@@ -34,7 +35,7 @@ final class PostVerbs {
             undecodable = new VerbsException(e.errno(), String.valueOf(e.getMessage()), chain.size());
         }
         if (!chain.isEmpty()) {
-            route.postSend(qp, chain, message.bytes());
+            calls.postSend(qp, chain, message.bytes(), false);
         }
         if (undecodable != null) {
             throw undecodable;
@@ -46,16 +47,16 @@ final class PostVerbs {
         List<SendWr> chain = new ArrayList<>(1);
         readSends(message, chain);
         if (!chain.isEmpty()) {
-            route.postAllOrNone(qp, chain, message.bytes());
+            calls.postSend(qp, chain, message.bytes(), true);
         }
     }
 
     void receive(Message message) throws VerbsException {
-        route.verbs().postRecv(handles.get(message.nextLong(), Qp.class), readReceives(message));
+        calls.verbs().postRecv(handles.get(message.nextLong(), Qp.class), readReceives(message));
     }
 
     void receiveShared(Message message) throws VerbsException {
-        route.verbs().postSrqRecv(handles.get(message.nextLong(), Srq.class), readReceives(message));
+        calls.verbs().postSrqRecv(handles.get(message.nextLong(), Srq.class), readReceives(message));
     }
 
     private void readSends(Message message, List<SendWr> chain) throws VerbsException {

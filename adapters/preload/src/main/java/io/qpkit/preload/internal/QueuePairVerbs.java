@@ -1,6 +1,8 @@
 package io.qpkit.preload.internal;
 
-import io.qpkit.softroce.internal.resource.Limits;
+import io.qpkit.internal.preload.EngineCalls;
+import io.qpkit.internal.preload.ModifyExplainer;
+import io.qpkit.internal.softroce.UdpEngine;
 import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Gid;
@@ -23,12 +25,12 @@ import java.util.concurrent.ConcurrentHashMap;
 final class QueuePairVerbs {
     private record Attachment(Qp qp, Gid group) {}
 
-    private final Route route;
+    private final EngineCalls calls;
     private final Handles handles;
     private final Set<Attachment> attachments = ConcurrentHashMap.newKeySet();
 
-    QueuePairVerbs(Route route, Handles handles) {
-        this.route = route;
+    QueuePairVerbs(EngineCalls calls, Handles handles) {
+        this.calls = calls;
         this.handles = handles;
     }
 
@@ -43,8 +45,8 @@ final class QueuePairVerbs {
                 new QpCap(
                         message.nextInt(), message.nextInt(), message.nextInt(), message.nextInt(), message.nextInt()),
                 message.nextBoolean(),
-                Limits.PORT);
-        Qp qp = handles.add(object, route.verbs().createQp(pd, attr));
+                UdpEngine.PORT);
+        Qp qp = handles.add(object, calls.verbs().createQp(pd, attr));
         QpCap cap = qp.cap();
         message.put(qp.id()).put(qp.qpNum());
         message.put(cap.maxSendWr()).put(cap.maxRecvWr()).put(cap.maxSendSge()).put(cap.maxRecvSge());
@@ -57,13 +59,13 @@ final class QueuePairVerbs {
         AttrMask mask = new AttrMask(message.nextInt());
         QpAttr attr = Attributes.readQp(message, mask);
         if (!Host.SETTINGS.explain()) {
-            route.verbs().modifyQp(qp, attr, mask);
+            calls.verbs().modifyQp(qp, attr, mask);
             return;
         }
         try {
-            route.verbs().modifyQp(qp, attr, mask);
+            calls.verbs().modifyQp(qp, attr, mask);
         } catch (VerbsException e) {
-            QpState from = route.verbs().queryQp(qp).state().orElseThrow();
+            QpState from = calls.verbs().queryQp(qp).state().orElseThrow();
             StringJoiner reason = new StringJoiner("\n").add("QP 0x%06x: %s".formatted(qp.qpNum(), e.getMessage()));
             for (ModifyExplainer explainer :
                     ServiceLoader.load(ModifyExplainer.class, getClass().getClassLoader())) {
@@ -74,25 +76,25 @@ final class QueuePairVerbs {
     }
 
     void query(Message message) throws VerbsException {
-        Attributes.writeQp(message, route.verbs().queryQp(handles.get(message.nextLong(), Qp.class)));
+        Attributes.writeQp(message, calls.verbs().queryQp(handles.get(message.nextLong(), Qp.class)));
     }
 
     void attach(Message message) throws VerbsException {
         Attachment attachment = new Attachment(handles.get(message.nextLong(), Qp.class), message.nextGid());
-        route.verbs().attachMcast(attachment.qp, attachment.group, message.nextInt());
+        calls.verbs().attachMcast(attachment.qp, attachment.group, message.nextInt());
         attachments.add(attachment);
     }
 
     void detach(Message message) throws VerbsException {
         Attachment attachment = new Attachment(handles.get(message.nextLong(), Qp.class), message.nextGid());
-        route.verbs().detachMcast(attachment.qp, attachment.group, message.nextInt());
+        calls.verbs().detachMcast(attachment.qp, attachment.group, message.nextInt());
         attachments.remove(attachment);
     }
 
     void detachAll(Qp qp) throws VerbsException {
         for (Attachment attachment : List.copyOf(attachments)) {
             if (attachment.qp.equals(qp) && attachments.remove(attachment)) {
-                route.verbs().detachMcast(qp, attachment.group, 0);
+                calls.verbs().detachMcast(qp, attachment.group, 0);
             }
         }
     }

@@ -1,7 +1,7 @@
 package io.qpkit.preload.internal;
 
-import io.qpkit.softroce.internal.resource.Limits;
-import io.qpkit.softroce.internal.resource.Mapping;
+import io.qpkit.internal.preload.EngineCalls;
+import io.qpkit.internal.softroce.UdpEngine;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Mr;
 import io.qpkit.verbs.Pd;
@@ -17,37 +17,37 @@ final class ResourceVerbs {
     private static final int SRQ_MAX_WR = 1;
     private static final int SRQ_LIMIT = 2;
 
-    private final Route route;
+    private final EngineCalls calls;
     private final Handles handles;
 
-    ResourceVerbs(Route route, Handles handles) {
-        this.route = route;
+    ResourceVerbs(EngineCalls calls, Handles handles) {
+        this.calls = calls;
         this.handles = handles;
     }
 
     void allocPd(Message message) throws VerbsException {
-        message.put(handles.add(message.nextLong(), route.verbs().allocPd()).id());
+        message.put(handles.add(message.nextLong(), calls.verbs().allocPd()).id());
     }
 
     void regMr(Message message) throws VerbsException {
         long object = message.nextLong();
         Pd pd = handles.get(message.nextLong(), Pd.class);
-        writeMr(message, handles.add(object, route.regMr(pd, readMapping(message), readAccess(message))));
+        writeMr(message, handles.add(object, calls.regMr(pd, readMemory(message), readAccess(message))));
     }
 
     void reregMr(Message message) throws VerbsException {
         long object = message.nextLong();
         Pd pd = handles.get(message.nextLong(), Pd.class);
-        Mr mr = route.engine.reregMr(handles.get(object, Mr.class), pd, readMapping(message), readAccess(message));
+        Mr mr = calls.engine.reregMr(handles.get(object, Mr.class), pd, readMemory(message), readAccess(message));
         handles.remove(object);
         writeMr(message, handles.add(object, mr));
     }
 
-    private static Mapping readMapping(Message message) {
+    private static UdpEngine.Memory readMemory(Message message) {
         long address = message.nextLong();
         long length = message.nextLong();
         long iova = message.nextLong();
-        return Mapping.of(iova, length, (offset, bytes) -> Program.memoryAt(address + offset, bytes));
+        return new UdpEngine.Memory(iova, length, (offset, bytes) -> Program.memoryAt(address + offset, bytes));
     }
 
     private static Set<Access> readAccess(Message message) {
@@ -64,14 +64,14 @@ final class ResourceVerbs {
     void createAh(Message message) throws VerbsException {
         long object = message.nextLong();
         Pd pd = handles.get(message.nextLong(), Pd.class);
-        message.put(handles.add(object, route.verbs().createAh(pd, Attributes.readAh(message)))
+        message.put(handles.add(object, calls.verbs().createAh(pd, Attributes.readAh(message)))
                 .id());
     }
 
     void createSrq(Message message) throws VerbsException {
         long object = message.nextLong();
         Pd pd = handles.get(message.nextLong(), Pd.class);
-        Srq srq = handles.add(object, route.verbs().createSrq(pd, message.nextInt(), message.nextInt()));
+        Srq srq = handles.add(object, calls.verbs().createSrq(pd, message.nextInt(), message.nextInt()));
         message.put(srq.id()).put(srq.maxWr()).put(srq.maxSge());
     }
 
@@ -81,9 +81,9 @@ final class ResourceVerbs {
         int maxWr = message.nextInt();
         int limit = message.nextInt();
         if ((mask & ~(SRQ_MAX_WR | SRQ_LIMIT)) != 0) {
-            throw Limits.invalid("srq_attr_mask 0x" + Integer.toHexString(mask) + " has unknown bits");
+            throw Abi.invalid("srq_attr_mask 0x" + Integer.toHexString(mask) + " has unknown bits");
         }
-        route.verbs()
+        calls.verbs()
                 .modifySrq(
                         srq,
                         (mask & SRQ_MAX_WR) != 0 ? OptionalInt.of(maxWr) : OptionalInt.empty(),
@@ -91,7 +91,7 @@ final class ResourceVerbs {
     }
 
     void querySrq(Message message) throws VerbsException {
-        SrqAttr attr = route.verbs().querySrq(handles.get(message.nextLong(), Srq.class));
+        SrqAttr attr = calls.verbs().querySrq(handles.get(message.nextLong(), Srq.class));
         message.put(attr.maxWr()).put(attr.maxSge()).put(attr.srqLimit());
     }
 }

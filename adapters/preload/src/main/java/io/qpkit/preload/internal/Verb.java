@@ -36,7 +36,7 @@ enum Verb {
     void run(HostedDevice device, Message message) throws VerbsException {
         switch (this) {
             case OPEN_DEVICE -> device.describe(message);
-            case CLOSE_DEVICE -> device.settle();
+            case CLOSE_DEVICE -> device.onContextClosed();
             case ALLOC_PD -> device.resources.allocPd(message);
             case REG_MR -> device.resources.regMr(message);
             case REREG_MR -> device.resources.reregMr(message);

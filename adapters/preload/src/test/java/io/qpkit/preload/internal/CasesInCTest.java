@@ -2,6 +2,8 @@ package io.qpkit.preload.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qpkit.internal.preload.Preload;
+import io.qpkit.internal.preload.Settings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -3,6 +3,8 @@ package io.qpkit.preload.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.qpkit.internal.preload.Preload;
+import io.qpkit.internal.preload.Settings;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

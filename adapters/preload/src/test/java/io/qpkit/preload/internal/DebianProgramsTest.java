@@ -3,7 +3,7 @@ package io.qpkit.preload.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.qpkit.softroce.internal.resource.Limits;
+import io.qpkit.internal.preload.Settings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -44,7 +44,7 @@ class DebianProgramsTest {
     void ibvDevinfoShowsAnActivePortWithALoopbackGid() throws Exception {
         assertThat(Child.outputOf(Settings.DEFAULT, "ibv_devinfo", "-v"))
                 .contains("soft0", "PORT_ACTIVE", "Ethernet")
-                .containsPattern("max_qp_wr:\\s+" + Limits.QUEUE_DEPTH)
+                .containsPattern("max_qp_wr:\\s+16384")
                 .containsPattern("::ffff:127\\.[0-9.]+, RoCE v2");
     }
 

@@ -3,6 +3,8 @@ package io.qpkit.preload.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qpkit.internal.preload.Preload;
+import io.qpkit.internal.preload.Settings;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,9 +3,7 @@ package io.qpkit.cli.site;
 import io.qpkit.internal.kit.result.TraceLine;
 import io.qpkit.internal.kit.scenario.Scenario;
 import io.qpkit.internal.kit.scenario.Verb;
-import io.qpkit.softroce.internal.packet.Opcode;
-import io.qpkit.softroce.internal.packet.Packet;
-import io.qpkit.softroce.internal.packet.Syndrome;
+import io.qpkit.internal.softroce.CaptureFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -102,24 +100,13 @@ final class Timeline {
     }
 
     private void addPackets() {
-        for (Packet packet : tap.newPackets()) {
-            boolean refusal = packet.opcode == Opcode.ACK && !Syndrome.isAck(packet.syndrome);
+        for (CaptureFile.Summary packet : tap.newPackets()) {
             moments.add(new Moment(
                     Kind.PACKET,
-                    "a".equals(sidesByQpNum.get(packet.destQp)) ? "b" : "a",
-                    refusal ? refusal(packet.syndrome) : packet.opcode.name(),
-                    "PSN " + packet.psn,
-                    refusal));
+                    "a".equals(sidesByQpNum.get(packet.destQp())) ? "b" : "a",
+                    packet.name(),
+                    "PSN " + packet.psn(),
+                    packet.nak()));
         }
-    }
-
-    private static String refusal(int syndrome) {
-        return switch (syndrome) {
-            case Syndrome.NAK_SEQUENCE -> "NAK: PSN sequence";
-            case Syndrome.NAK_INVALID_REQUEST -> "NAK: invalid request";
-            case Syndrome.NAK_REMOTE_ACCESS -> "NAK: remote access";
-            case Syndrome.NAK_REMOTE_OPERATION -> "NAK: remote operation";
-            default -> "RNR NAK";
-        };
     }
 }

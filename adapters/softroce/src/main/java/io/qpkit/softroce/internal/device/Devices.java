@@ -1,60 +1,87 @@
 package io.qpkit.softroce.internal.device;
 
-import io.qpkit.softroce.WireFaults;
 import io.qpkit.softroce.internal.driver.Driver;
 import io.qpkit.softroce.internal.resource.Limits;
 import io.qpkit.softroce.internal.transport.Engine;
 import io.qpkit.softroce.internal.wire.Capture;
+import io.qpkit.softroce.internal.wire.Impairments;
 import io.qpkit.softroce.internal.wire.MemoryWire;
 import io.qpkit.softroce.internal.wire.UdpWire;
 import io.qpkit.softroce.internal.wire.Wire;
 import io.qpkit.verbs.DeviceInfo;
+import io.qpkit.verbs.DeviceUnavailableException;
 import io.qpkit.verbs.Feature;
 import io.qpkit.verbs.Gid;
 import io.qpkit.verbs.Limit;
 import io.qpkit.verbs.Port;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a device together from a wire, an engine and a pace. */
+/** Puts a device together from a wire, an engine and a scheduler. */
 public final class Devices {
     public static final String IN_MEMORY = "soft";
     public static final String ON_UDP = "soft-udp";
 
     private Devices() {}
 
-    public static SoftDevice inMemory(WireFaults faults, @Nullable Capture capture, Driver driver) {
-        MemoryWire wire = new MemoryWire(faults);
+    public static SoftDevice inMemory(Impairments impairments, @Nullable Capture capture, Driver driver) {
+        MemoryWire wire = new MemoryWire(impairments);
         Engine engine = new Engine(wire, capture, driver);
         DeviceInfo info = describe(IN_MEMORY, "RoCE v2 engine on an in-memory wire with a virtual clock", wire, engine);
         return new SoftDevice(info, engine, new VirtualTime(engine, wire), new ReentrantLock());
     }
 
-    public static SoftDevice onUdp(@Nullable Capture capture) throws IOException {
-        return onUdp(capture, Driver.PLAIN);
+    /** {@code name} is what the caller's user knows the device by. */
+    public static SoftDevice onUdp(String name, @Nullable Path pcap, Driver driver) throws DeviceUnavailableException {
+        Capture capture = capture(pcap, TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - System.nanoTime());
+        try {
+            return onUdp(capture, driver);
+        } catch (IOException e) {
+            if (capture != null) {
+                capture.close();
+            }
+            throw new DeviceUnavailableException(
+                    name + " cannot open UDP port 4791 on a loopback address: " + e.getMessage()
+                            + ". Check that lo is up and that nothing, such as rdma_rxe, holds the port on every address"
+                            + (name.equals(ON_UDP) ? "; or use soft" : ""),
+                    e);
+        }
     }
 
-    public static SoftDevice onUdp(@Nullable Capture capture, Driver driver) throws IOException {
+    public static @Nullable Capture capture(@Nullable Path file, long clockOffsetNs) throws DeviceUnavailableException {
+        try {
+            return file == null ? null : new Capture(file, clockOffsetNs);
+        } catch (IOException e) {
+            throw new DeviceUnavailableException("cannot record packets to " + file + ": " + e.getMessage(), e);
+        }
+    }
+
+    private static SoftDevice onUdp(@Nullable Capture capture, Driver driver) throws IOException {
         UdpWire wire = UdpWire.open();
         Engine engine = new Engine(wire, capture, driver);
         ReentrantLock lock = new ReentrantLock();
-        RealTime pace;
+        RealTime scheduler;
         try {
-            pace = new RealTime(engine, wire, lock);
+            scheduler = new RealTime(engine, wire, lock);
         } catch (IOException e) {
             wire.close();
             throw e;
         }
-        pace.start();
+        scheduler.start();
         String caveat = wire.sendsZeroIdentification()
                 ? ""
                 : " (its ICRC assumes IP identification 0, which needs --add-opens java.base/sun.nio.ch=ALL-UNNAMED)";
         return new SoftDevice(
-                describe(ON_UDP, "RoCE v2 engine on a loopback UDP socket" + caveat, wire, engine), engine, pace, lock);
+                describe(ON_UDP, "RoCE v2 engine on a loopback UDP socket" + caveat, wire, engine),
+                engine,
+                scheduler,
+                lock);
     }
 
     private static DeviceInfo describe(String name, String description, Wire wire, Engine engine) {

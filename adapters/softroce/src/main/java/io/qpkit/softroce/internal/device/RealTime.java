@@ -17,7 +17,7 @@ import java.util.function.Consumer;
  * Runs the engine on the thread of a caller that polls, and on a thread of its own when none does. That thread keeps
  * away from the socket while callers poll, because waking it for a packet costs more than the packet.
  */
-final class RealTime implements Pace {
+final class RealTime implements Scheduler {
     /** How long after the last poll the device's own thread takes over. */
     private static final long STANDBY_NS = 1_000_000;
 
@@ -143,20 +143,20 @@ final class RealTime implements Pace {
 
     @Override
     public void await(long deadlineNs) {
-        settle();
+        runUntilIdle();
         long nowNs = nowNs();
         if (engine.events.changes() == changesAtLastAwait && nowNs < deadlineNs) {
             long untilNs = Math.min(Math.min(deadlineNs, nowNs + LONGEST_WAIT_NS), engine.timers.nextDeadlineNs());
             sleep(untilNs - nowNs);
             if (!closed) {
-                settle();
+                runUntilIdle();
             }
         }
         changesAtLastAwait = engine.events.changes();
     }
 
     /** Runs what is due, then follows the device's own packets and their answers to the end. */
-    private void settle() {
+    private void runUntilIdle() {
         run();
         do {
             engine.flushAcks();
@@ -174,7 +174,7 @@ final class RealTime implements Pace {
 
     @SuppressWarnings("WaitNotInLoop") // The callers of await loop.
     private void sleep(long durationNs) {
-        standDown();
+        handOverToThread();
         afterCall();
         try {
             changed.awaitNanos(durationNs);
@@ -204,7 +204,7 @@ final class RealTime implements Pace {
     }
 
     @Override
-    public void standDown() {
+    public void handOverToThread() {
         polled = false;
         LockSupport.unpark(thread);
     }

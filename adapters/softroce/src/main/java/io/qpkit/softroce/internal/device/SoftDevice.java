@@ -8,13 +8,14 @@ import io.qpkit.softroce.internal.resource.Limits;
 import io.qpkit.softroce.internal.resource.Mapping;
 import io.qpkit.softroce.internal.resource.NumberTable;
 import io.qpkit.softroce.internal.resource.ProtectionDomain;
-import io.qpkit.softroce.internal.resource.Shared;
+import io.qpkit.softroce.internal.resource.RefCounted;
 import io.qpkit.softroce.internal.resource.SharedReceiveQueue;
 import io.qpkit.softroce.internal.transport.AddressHandle;
 import io.qpkit.softroce.internal.transport.Counter;
 import io.qpkit.softroce.internal.transport.Engine;
 import io.qpkit.softroce.internal.transport.QueuePair;
 import io.qpkit.softroce.internal.transport.Route;
+import io.qpkit.softroce.internal.wire.Capture;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Ah;
 import io.qpkit.verbs.AhAttr;
@@ -38,6 +39,7 @@ import io.qpkit.verbs.SendWr;
 import io.qpkit.verbs.Srq;
 import io.qpkit.verbs.SrqAttr;
 import io.qpkit.verbs.VerbsException;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -48,6 +50,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The verbs calls. Any thread may make them: each runs whole under the device's one lock. */
@@ -60,7 +63,7 @@ public final class SoftDevice implements Device {
 
     private final DeviceInfo info;
     private final Engine engine;
-    private final Pace pace;
+    private final Scheduler scheduler;
     private final ReentrantLock lock;
     private final Call leave = this::leave;
     private final NumberTable<ProtectionDomain> pds = new NumberTable<>("PD");
@@ -68,10 +71,10 @@ public final class SoftDevice implements Device {
     private final NumberTable<SharedReceiveQueue> srqs = new NumberTable<>("SRQ");
     private boolean closed;
 
-    SoftDevice(DeviceInfo info, Engine engine, Pace pace, ReentrantLock lock) {
+    SoftDevice(DeviceInfo info, Engine engine, Scheduler scheduler, ReentrantLock lock) {
         this.info = info;
         this.engine = engine;
-        this.pace = pace;
+        this.scheduler = scheduler;
         this.lock = lock;
     }
 
@@ -89,7 +92,7 @@ public final class SoftDevice implements Device {
         try {
             if (!closed) {
                 engine.transmit();
-                pace.afterCall();
+                scheduler.afterCall();
             }
         } finally {
             lock.unlock();
@@ -153,7 +156,7 @@ public final class SoftDevice implements Device {
     public Mr reregMr(Mr mr, Pd pd, Mapping mapping, Set<Access> access) throws VerbsException {
         enter();
         try (leave) {
-            pace.catchUp();
+            scheduler.catchUp();
             return engine.regions.replace(mr, pds.get(pd), mapping, Access.bits(access));
         }
     }
@@ -201,7 +204,7 @@ public final class SoftDevice implements Device {
     public void modifySrq(Srq srq, OptionalInt maxWr, OptionalInt srqLimit) throws VerbsException {
         enter();
         try (leave) {
-            pace.catchUp();
+            scheduler.catchUp();
             SharedReceiveQueue queue = srqs.get(srq);
             queue.set(engine.driver.sizing().modifySrq(queue.query(), queue.size(), maxWr, srqLimit));
         }
@@ -238,7 +241,7 @@ public final class SoftDevice implements Device {
         enter();
         try (leave) {
             engine.flushAcks();
-            pace.catchUp();
+            scheduler.catchUp();
             engine.queuePairs.get(qp).modify(attr, mask);
         }
     }
@@ -248,7 +251,7 @@ public final class SoftDevice implements Device {
         enter();
         try (leave) {
             QpAttr attr = engine.queuePairs.get(qp).query();
-            pace.poll();
+            scheduler.poll();
             return attr;
         }
     }
@@ -262,28 +265,19 @@ public final class SoftDevice implements Device {
     }
 
     /** Posts a chain in which the addresses of inline data are offsets into {@code inlineData}. */
-    public void postSend(Qp qp, List<SendWr> chain, ByteBuffer inlineData) throws VerbsException {
+    public void postSend(Qp qp, List<SendWr> chain, ByteBuffer inlineData, boolean allOrNone) throws VerbsException {
         enter();
         try (leave) {
-            postWithInline(qp, chain, inlineData);
-        }
-    }
-
-    /** As {@link #postSend(Qp, List, ByteBuffer)}, but if one request is refused, none is posted. */
-    public void postAllOrNone(Qp qp, List<SendWr> chain, ByteBuffer inlineData) throws VerbsException {
-        enter();
-        try (leave) {
-            engine.queuePairs.get(qp).checkSend(chain);
-            postWithInline(qp, chain, inlineData);
-        }
-    }
-
-    private void postWithInline(Qp qp, List<SendWr> chain, ByteBuffer inlineData) throws VerbsException {
-        engine.regions.takeInlineFrom(inlineData);
-        try {
-            engine.queuePairs.get(qp).postSend(chain);
-        } finally {
-            engine.regions.takeInlineFrom(null);
+            QueuePair queuePair = engine.queuePairs.get(qp);
+            if (allOrNone) {
+                queuePair.checkSend(chain);
+            }
+            engine.regions.takeInlineFrom(inlineData);
+            try {
+                queuePair.postSend(chain);
+            } finally {
+                engine.regions.takeInlineFrom(null);
+            }
         }
     }
 
@@ -291,7 +285,7 @@ public final class SoftDevice implements Device {
     public void postRecv(Qp qp, List<RecvWr> chain) throws VerbsException {
         enter();
         try (leave) {
-            pace.catchUp();
+            scheduler.catchUp();
             engine.queuePairs.get(qp).postRecv(chain);
         }
     }
@@ -300,7 +294,7 @@ public final class SoftDevice implements Device {
     public void postSrqRecv(Srq srq, List<RecvWr> chain) throws VerbsException {
         enter();
         try (leave) {
-            pace.catchUp();
+            scheduler.catchUp();
             SharedReceiveQueue queue = srqs.get(srq);
             for (int i = 0; i < chain.size(); i++) {
                 engine.postSrqRecv(queue, chain.get(i), i);
@@ -315,8 +309,8 @@ public final class SoftDevice implements Device {
         try (leave) {
             CompletionQueue queue = cqs.get(cq);
             if (queue.isEmpty()) {
-                pace.poll();
-                standDownIfAwaited(queue);
+                scheduler.poll();
+                handOverIfAwaited(queue);
             }
             return queue.take(max);
         }
@@ -328,30 +322,31 @@ public final class SoftDevice implements Device {
         try (leave) {
             CompletionQueue queue = cqs.get(cq);
             queue.arm(solicitedOnly);
-            standDownIfAwaited(queue);
+            handOverIfAwaited(queue);
         }
     }
 
     /** A caller whose events go to a listener may now sleep until one comes, with no further call to say so. */
-    private void standDownIfAwaited(CompletionQueue queue) {
+    private void handOverIfAwaited(CompletionQueue queue) {
         if (queue.isArmed() && engine.events.hasListener()) {
-            pace.standDown();
+            scheduler.handOverToThread();
         }
     }
 
-    /** Sends the ACKs that are being held back, for a process that may end without closing the device. */
-    public void flushAcks() {
+    /** Sends the delayed ACKs, for a process that may end without closing. Returns why the capture is incomplete, if it is. */
+    public Optional<IOException> flush() {
         enter();
         try (leave) {
             engine.flushAcks();
+            return Optional.ofNullable(engine.capture).flatMap(Capture::failure);
         }
     }
 
     /** The caller is about to sleep until the listener is told of an event, so the device must run by itself. */
-    public void standDown() {
+    public void handOverToThread() {
         enter();
         try (leave) {
-            pace.standDown();
+            scheduler.handOverToThread();
         }
     }
 
@@ -365,11 +360,11 @@ public final class SoftDevice implements Device {
         return pollEvent(Events::takeAsync);
     }
 
-    /** From now on events go to the listener, and {@link #pollCqEvent} and {@link #pollAsyncEvent} find none. */
-    public void sendEventsTo(Events.Listener listener) {
+    /** From now on events go to the listeners, and {@link #pollCqEvent} and {@link #pollAsyncEvent} find none. */
+    public void sendEventsTo(Consumer<AsyncEvent> onAsync, Consumer<Cq> onNotification) {
         enter();
         try (leave) {
-            engine.events.sendTo(listener);
+            engine.events.sendTo(onAsync, onNotification);
         }
     }
 
@@ -380,7 +375,7 @@ public final class SoftDevice implements Device {
             if (event.isPresent()) {
                 return event;
             }
-            pace.poll();
+            scheduler.poll();
             return take.apply(engine.events);
         }
     }
@@ -390,7 +385,7 @@ public final class SoftDevice implements Device {
     public void attachMcast(Qp qp, Gid group, int lid) throws VerbsException {
         enter();
         try (leave) {
-            pace.catchUp();
+            scheduler.catchUp();
             engine.queuePairs.attach(qp, group);
         }
     }
@@ -399,7 +394,7 @@ public final class SoftDevice implements Device {
     public void detachMcast(Qp qp, Gid group, int lid) throws VerbsException {
         enter();
         try (leave) {
-            pace.catchUp();
+            scheduler.catchUp();
             engine.queuePairs.detach(qp, group);
         }
     }
@@ -408,7 +403,7 @@ public final class SoftDevice implements Device {
     public void destroy(Handle handle) throws VerbsException {
         enter();
         try (leave) {
-            pace.catchUp();
+            scheduler.catchUp();
             if (handle instanceof Qp qp) {
                 engine.queuePairs.destroy(qp);
             } else if (handle instanceof Mr mr) {
@@ -427,7 +422,7 @@ public final class SoftDevice implements Device {
         }
     }
 
-    private static <T extends Shared> T removeUnused(NumberTable<T> table, Handle handle, String kind)
+    private static <T extends RefCounted> T removeUnused(NumberTable<T> table, Handle handle, String kind)
             throws VerbsException {
         T object = table.get(handle);
         object.requireUnused(kind);
@@ -437,14 +432,14 @@ public final class SoftDevice implements Device {
 
     @Override
     public long nowNs() {
-        return pace.nowNs();
+        return scheduler.nowNs();
     }
 
     @Override
     public void await(long deadlineNs) {
         enter();
         try (leave) {
-            pace.await(deadlineNs);
+            scheduler.await(deadlineNs);
         }
     }
 
@@ -466,7 +461,7 @@ public final class SoftDevice implements Device {
         try (leave) {
             if (!closed) {
                 closed = true;
-                pace.close();
+                scheduler.close();
                 engine.close();
             }
         }

@@ -5,11 +5,11 @@ import io.qpkit.softroce.internal.wire.MemoryWire;
 import java.util.concurrent.TimeUnit;
 
 /** Runs the engine on its callers' threads, jumping the clock from one arrival or timer to the next. */
-final class VirtualTime implements Pace {
+final class VirtualTime implements Scheduler {
     /** The longest jump, which keeps the clock from overflowing when a caller waits for ever. */
     private static final long LONGEST_WAIT_NS = TimeUnit.HOURS.toNanos(1);
 
-    /** A poll takes a microsecond, and twice as long after each run of this many in vain, up to a millisecond. */
+    /** A poll takes a microsecond, and twice as long after each run of this many that find nothing, up to a millisecond. */
     private static final int POLLS_PER_DOUBLING = 64;
 
     private static final int MOST_DOUBLINGS = 10;
@@ -19,7 +19,7 @@ final class VirtualTime implements Pace {
 
     private final Engine engine;
     private final MemoryWire wire;
-    private int vainPolls;
+    private int idlePolls;
     private long changesAtLastPoll;
 
     VirtualTime(Engine engine, MemoryWire wire) {
@@ -34,15 +34,15 @@ final class VirtualTime implements Pace {
 
     @Override
     public void poll() {
-        boolean vain = engine.events.changes() == changesAtLastPoll;
-        vainPolls = vain ? Math.min(vainPolls + 1, POLLS_PER_DOUBLING * MOST_DOUBLINGS) : 0;
+        boolean idle = engine.events.changes() == changesAtLastPoll;
+        idlePolls = idle ? Math.min(idlePolls + 1, POLLS_PER_DOUBLING * MOST_DOUBLINGS) : 0;
         changesAtLastPoll = engine.events.changes();
-        runUntil(nowNs() + (MemoryWire.LATENCY_NS << (vainPolls / POLLS_PER_DOUBLING)));
+        runUntil(nowNs() + (MemoryWire.LATENCY_NS << (idlePolls / POLLS_PER_DOUBLING)));
     }
 
     @Override
     public void catchUp() {
-        vainPolls = 0;
+        idlePolls = 0;
         if (wire.ownInFlight() > 0) {
             long landedNs = nowNs() + MemoryWire.LATENCY_NS;
             while (nowNs() < landedNs) {
@@ -53,7 +53,7 @@ final class VirtualTime implements Pace {
 
     @Override
     public void await(long deadlineNs) {
-        vainPolls = 0;
+        idlePolls = 0;
         runUntil(Math.min(deadlineNs, nowNs() + LONGEST_WAIT_NS));
     }
 
@@ -77,7 +77,7 @@ final class VirtualTime implements Pace {
     public void afterCall() {}
 
     @Override
-    public void standDown() {}
+    public void handOverToThread() {}
 
     @Override
     public void close() {}

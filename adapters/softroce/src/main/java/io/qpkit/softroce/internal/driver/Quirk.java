@@ -126,7 +126,7 @@ public enum Quirk {
     COMPLETIONS_ARE_REMOVED,
 
     // Sending.
-    /** A send fault takes every type of QP to ERR. */
+    /** A send error takes every type of QP to ERR. */
     NO_SQE,
     /** A request that fails before it is sent ends with WR_FLUSH_ERR, as do those before it. */
     LOCAL_FAULTS_LOOK_FLUSHED,

@@ -12,7 +12,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 
 /** A completion queue of a fixed size. After an overrun it gives up what it holds and, unless it recovers, takes no more. */
-public final class CompletionQueue extends Shared {
+public final class CompletionQueue extends RefCounted {
     private enum Armed {
         NO,
         SOLICITED,

@@ -6,47 +6,36 @@ import io.qpkit.verbs.EventType;
 import io.qpkit.verbs.Handle;
 import java.util.ArrayDeque;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /** The device's two event queues, and a count of everything that a caller could have seen change. */
 public final class Events {
-    /** Takes events in place of the queues. It is called with the device locked, on whichever thread runs the engine. */
-    public interface Listener {
-        void onAsyncEvent(AsyncEvent event);
-
-        void onCompletionEvent(Cq cq);
-    }
-
     private final ArrayDeque<AsyncEvent> async = new ArrayDeque<>();
     private final ArrayDeque<Cq> notifications = new ArrayDeque<>();
-    private @Nullable Listener listener;
+    private Consumer<AsyncEvent> onAsync = async::add;
+    private Consumer<Cq> onNotification = notifications::add;
+    private boolean hasListener;
     private long changes;
     private long completions;
 
-    public void sendTo(Listener taker) {
-        listener = taker;
+    /** The listeners take the place of the queues. */
+    public void sendTo(Consumer<AsyncEvent> asyncListener, Consumer<Cq> notificationListener) {
+        onAsync = asyncListener;
+        onNotification = notificationListener;
+        hasListener = true;
     }
 
     public boolean hasListener() {
-        return listener != null;
+        return hasListener;
     }
 
     public void raise(EventType type, Handle element) {
-        AsyncEvent event = new AsyncEvent(type, element);
-        if (listener == null) {
-            async.add(event);
-        } else {
-            listener.onAsyncEvent(event);
-        }
+        onAsync.accept(new AsyncEvent(type, element));
         changes++;
     }
 
     void notifyCompletion(Cq cq) {
-        if (listener == null) {
-            notifications.add(cq);
-        } else {
-            listener.onCompletionEvent(cq);
-        }
+        onNotification.accept(cq);
     }
 
     public void noteChange() {

@@ -7,7 +7,7 @@ import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /** Posted receives, oldest first: a QP's own, or the contents of a shared queue. */
-public sealed class ReceiveQueue extends Shared permits SharedReceiveQueue {
+public sealed class ReceiveQueue extends RefCounted permits SharedReceiveQueue {
     /** The domain that the receives' keys belong to. */
     public final ProtectionDomain pd;
 
@@ -60,7 +60,7 @@ public sealed class ReceiveQueue extends Shared permits SharedReceiveQueue {
     }
 
     /** As {@link #take}, but never raises a limit event. */
-    public final RecvWr takeQuietly() {
+    public final RecvWr takeWithoutEvent() {
         return posted.remove();
     }
 

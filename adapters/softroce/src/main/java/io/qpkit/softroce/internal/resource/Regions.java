@@ -96,12 +96,12 @@ public final class Regions {
         return true;
     }
 
-    /** Copies out of the list, starting {@code skip} bytes into it. Returns false at a protection fault. */
+    /** Copies out of the list, starting {@code skip} bytes into it. Returns false at a protection error. */
     public boolean gather(ProtectionDomain pd, List<Sge> list, int skip, ByteBuffer to, int at, int length) {
         return copy(pd, list, skip, to, at, length, Region.LOCAL_READ);
     }
 
-    /** Copies into the list, starting {@code skip} bytes into it. Returns false at a protection fault. */
+    /** Copies into the list, starting {@code skip} bytes into it. Returns false at a protection error. */
     public boolean scatter(ProtectionDomain pd, List<Sge> list, int skip, ByteBuffer from, int at, int length) {
         return copy(pd, list, skip, from, at, length, Access.LOCAL_WRITE.bit());
     }

@@ -15,7 +15,7 @@ final class Completer {
     private final SendQueue queue;
     private final Requester requester;
     private final RetryTimer timer;
-    private final Budget.Share share;
+    private final SharedWindow.Share share;
 
     /** The oldest PSN that has had no answer. */
     private long unackedPsn;
@@ -31,7 +31,7 @@ final class Completer {
         this.queue = queue;
         this.requester = requester;
         this.timer = new RetryTimer(qp, this::onAckTimeout);
-        this.share = qp.engine.budget.new Share(qp);
+        this.share = qp.engine.sharedWindow.new Share(qp);
     }
 
     void restartAt(long psn) {
@@ -46,7 +46,7 @@ final class Completer {
     boolean admits(long psn) {
         return !timer.isWaitingOutRnr()
                 && psn - unackedPsn < (probing ? 1 : qp.engine.window)
-                && (!qp.engine.leadsElsewhere(qp.attrs.route) || share.hasRoom());
+                && (!qp.engine.isRemote(qp.attrs.route) || share.hasRoom());
     }
 
     boolean isRecovering() {
@@ -55,7 +55,7 @@ final class Completer {
 
     /** A read takes a PSN for each packet of its response. */
     void onRequestSent(long psns) {
-        if (qp.engine.leadsElsewhere(qp.attrs.route)) {
+        if (qp.engine.isRemote(qp.attrs.route)) {
             share.charge(psns);
         }
         timer.awaitAck();
@@ -114,9 +114,9 @@ final class Completer {
         SendWqe wqe = queue.oldest();
         int offset = (int) (unackedPsn - wqe.firstPsn) * qp.attrs.mtuBytes();
         if (wqe.wr.opcode() != WrOpcode.RDMA_READ || packet.opcode.last != (unackedPsn + 1 == wqe.endPsn)) {
-            qp.onSendFault(WcStatus.BAD_RESP_ERR);
+            qp.onSendError(WcStatus.BAD_RESP_ERR);
         } else if (packet.payloadLength != Math.min(qp.attrs.mtuBytes(), wqe.length - offset)) {
-            qp.onSendFault(WcStatus.LOC_LEN_ERR);
+            qp.onSendError(WcStatus.LOC_LEN_ERR);
         } else {
             store(wqe, offset, packet.datagram.bytes, packet.payloadOffset(), packet.payloadLength);
         }
@@ -127,7 +127,7 @@ final class Completer {
         if (SendWqe.isAtomic(wqe.wr.opcode())) {
             store(wqe, 0, qp.engine.atomicResult.putLong(0, packet.original), 0, Long.BYTES);
         } else {
-            qp.onSendFault(WcStatus.BAD_RESP_ERR);
+            qp.onSendError(WcStatus.BAD_RESP_ERR);
         }
     }
 
@@ -136,7 +136,7 @@ final class Completer {
         if (qp.engine.regions.scatter(qp.pd, wqe.wr.sgList(), offset, from, at, length)) {
             advanceTo(unackedPsn + 1);
         } else {
-            qp.onSendFault(WcStatus.LOC_PROT_ERR);
+            qp.onSendError(WcStatus.LOC_PROT_ERR);
         }
     }
 
@@ -147,9 +147,9 @@ final class Completer {
         }
         switch (syndrome) {
             case Syndrome.NAK_SEQUENCE -> onLoss();
-            case Syndrome.NAK_INVALID_REQUEST -> qp.onSendFault(WcStatus.REM_INV_REQ_ERR);
-            case Syndrome.NAK_REMOTE_ACCESS -> qp.onSendFault(WcStatus.REM_ACCESS_ERR);
-            case Syndrome.NAK_REMOTE_OPERATION -> qp.onSendFault(WcStatus.REM_OP_ERR);
+            case Syndrome.NAK_INVALID_REQUEST -> qp.onSendError(WcStatus.REM_INV_REQ_ERR);
+            case Syndrome.NAK_REMOTE_ACCESS -> qp.onSendError(WcStatus.REM_ACCESS_ERR);
+            case Syndrome.NAK_REMOTE_OPERATION -> qp.onSendError(WcStatus.REM_OP_ERR);
             default -> qp.engine.counters.add(Counter.UNEXPECTED_RESPONSE);
         }
     }
@@ -161,7 +161,7 @@ final class Completer {
             probing = true;
             goBack();
         } else {
-            qp.onSendFault(WcStatus.RNR_RETRY_EXC_ERR);
+            qp.onSendError(WcStatus.RNR_RETRY_EXC_ERR);
         }
     }
 
@@ -179,7 +179,7 @@ final class Completer {
     private void retry() {
         if (!timer.spendRetry()) {
             if (qp.attrs.migState != MigState.ARMED) {
-                qp.onSendFault(WcStatus.RETRY_EXC_ERR);
+                qp.onSendError(WcStatus.RETRY_EXC_ERR);
                 return;
             }
             qp.migrate();

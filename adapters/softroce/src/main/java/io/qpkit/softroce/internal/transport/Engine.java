@@ -34,6 +34,7 @@ public final class Engine {
     public final NumberTable<AddressHandle> addressHandles = new NumberTable<>("AH");
     public final QueuePairs queuePairs;
     public final Timers timers;
+    public final @Nullable Capture capture;
 
     /** How many packets an RC QP may have unacknowledged. */
     final int window;
@@ -43,21 +44,21 @@ public final class Engine {
     /** Whether each QP sends from a UDP port of its own. */
     final boolean spreadsPorts;
 
-    final Budget budget;
+    final SharedWindow sharedWindow;
 
     // Scratch space, each used within one call.
     final Packet outgoing = new Packet(Datagram.direct());
-    final ByteBuffer grh = ByteBuffer.allocate(Inbox.GRH_BYTES);
+    final ByteBuffer grh = ByteBuffer.allocate(Receiver.GRH_BYTES);
     final ByteBuffer atomicResult = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.nativeOrder());
 
     private final Wire wire;
-    private final @Nullable Capture capture;
+
     private final Packet incoming = new Packet(Datagram.direct());
     private final Icrc icrc = new Icrc();
     private final ArrayDeque<Packet> sparePackets = new ArrayDeque<>();
     private final ArrayDeque<QueuePair> ready = new ArrayDeque<>();
     private final ArrayDeque<QueuePair> failing = new ArrayDeque<>();
-    private final ArrayDeque<ReliableResponder> owingAcks = new ArrayDeque<>();
+    private final ArrayDeque<ReliableResponder> delayedAcks = new ArrayDeque<>();
     private final Timers.Timer ackTimer;
 
     public Engine(Wire wire, @Nullable Capture capture, Driver driver) {
@@ -69,7 +70,7 @@ public final class Engine {
         coalescesAcks = wire.coalescesAcks();
         timers = new Timers(wire::nowNs);
         ackTimer = timers.create(this::flushAcks);
-        budget = new Budget(wire.capacity(), timers);
+        sharedWindow = new SharedWindow(wire.capacity(), timers);
         queuePairs = new QueuePairs(this);
     }
 
@@ -129,17 +130,17 @@ public final class Engine {
 
     /** Gives the QPs turns, a packet each, until they are done, the wire is full or a window's worth has gone. */
     public void transmit() {
-        failLosers();
+        failOverrunQps();
         for (int turns = 0; turns <= window && canTransmit(); turns++) {
             QueuePair qp = ready.remove();
             qp.listed = false;
             qp.step();
-            failLosers();
+            failOverrunQps();
         }
     }
 
-    /** What a device sends to itself, the wire holds back; the rest is up to the {@link Budget}. */
-    boolean leadsElsewhere(Route route) {
+    /** What a device sends to itself, the wire holds back; the rest is up to the {@link SharedWindow}. */
+    boolean isRemote(Route route) {
         return route.destination() != wire.address();
     }
 
@@ -155,7 +156,7 @@ public final class Engine {
         failing.add(qp);
     }
 
-    private void failLosers() {
+    private void failOverrunQps() {
         while (!failing.isEmpty()) {
             failing.remove().onCompletionLost();
         }
@@ -164,7 +165,7 @@ public final class Engine {
     void ackLater(ReliableResponder responder) {
         if (!responder.listed) {
             responder.listed = true;
-            owingAcks.add(responder);
+            delayedAcks.add(responder);
             if (!ackTimer.isRunning()) {
                 ackTimer.start(ACK_DELAY_NS);
             }
@@ -174,8 +175,8 @@ public final class Engine {
     /** Sends every ACK that is being held back. */
     public void flushAcks() {
         ackTimer.stop();
-        while (!owingAcks.isEmpty()) {
-            ReliableResponder responder = owingAcks.remove();
+        while (!delayedAcks.isEmpty()) {
+            ReliableResponder responder = delayedAcks.remove();
             responder.listed = false;
             responder.flushAck();
         }
@@ -195,13 +196,13 @@ public final class Engine {
         }
     }
 
-    Packet borrowCopy(Packet packet) {
+    Packet pooledCopy(Packet packet) {
         Packet copy = sparePackets.isEmpty() ? new Packet(Datagram.onHeap()) : sparePackets.pop();
         copy.copyFrom(packet);
         return copy;
     }
 
-    void giveBack(Packet packet) {
+    void recycle(Packet packet) {
         sparePackets.push(packet);
     }
 

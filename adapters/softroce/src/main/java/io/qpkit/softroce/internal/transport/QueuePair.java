@@ -11,7 +11,7 @@ import io.qpkit.softroce.internal.resource.CompletionQueue;
 import io.qpkit.softroce.internal.resource.Limits;
 import io.qpkit.softroce.internal.resource.ProtectionDomain;
 import io.qpkit.softroce.internal.resource.ReceiveQueue;
-import io.qpkit.softroce.internal.resource.Shared;
+import io.qpkit.softroce.internal.resource.RefCounted;
 import io.qpkit.softroce.internal.resource.SharedReceiveQueue;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
@@ -66,7 +66,7 @@ public final class QueuePair {
 
     private final SendQueue sendQueue;
     private final Requester requester;
-    private final Inbox inbox;
+    private final Receiver receiver;
     private final Responder responder;
     private final Timers.@Nullable Timer laterFlush;
     private QpState state = QpState.RESET;
@@ -94,7 +94,7 @@ public final class QueuePair {
         sendQueue = new SendQueue(this, signalAll);
         requester = new Requester(this, sendQueue);
         completer = new Completer(this, sendQueue, requester);
-        inbox = new Inbox(
+        receiver = new Receiver(
                 this,
                 srq != null
                         ? srq
@@ -102,14 +102,15 @@ public final class QueuePair {
                                 pd,
                                 capacityFor(handle.cap().maxRecvWr()),
                                 handle.cap().maxRecvSge()));
-        responder = service == Service.RC ? new ReliableResponder(this, inbox) : new UnreliableResponder(this, inbox);
+        responder =
+                service == Service.RC ? new ReliableResponder(this, receiver) : new UnreliableResponder(this, receiver);
     }
 
     int capacityFor(int told) {
         return driver.has(Quirk.QUEUES_ARE_LARGER_THAN_TOLD) ? Sizing.ring(told) : told;
     }
 
-    List<Shared> dependencies() {
+    List<RefCounted> dependencies() {
         return srq == null ? List.of(pd, sendCq, recvCq) : List.of(pd, sendCq, recvCq, srq);
     }
 
@@ -252,9 +253,9 @@ public final class QueuePair {
             throw refusedWhole(Errno.EINVAL, "a QP in RESET takes no receives");
         }
         for (int i = 0; i < chain.size(); i++) {
-            inbox.post(chain.get(i), i);
+            receiver.post(chain.get(i), i);
             if (state == QpState.ERR && !driver.has(Quirk.RECEIVES_IN_ERR_WAIT)) {
-                inbox.flush();
+                receiver.flush();
             }
         }
     }
@@ -364,7 +365,7 @@ public final class QueuePair {
     }
 
     /** Ends the oldest send with this status. That stops all of an RC QP, and only the send queue of any other. */
-    void onSendFault(WcStatus status) {
+    void onSendError(WcStatus status) {
         sendQueue.complete(status);
         if (service == Service.RC || driver.has(Quirk.NO_SQE)) {
             enterError();
@@ -401,7 +402,7 @@ public final class QueuePair {
     }
 
     private void flushReceives() {
-        inbox.flush();
+        receiver.flush();
         if (srq != null && !driver.has(Quirk.NO_LAST_WQE_EVENT)) {
             raise(EventType.QP_LAST_WQE_REACHED);
         }
@@ -411,7 +412,7 @@ public final class QueuePair {
         AttrMask kept = driver.keptByReset();
         responder.stop();
         responder.expectedPsn = kept.has(Attr.RQ_PSN) ? responder.expectedPsn : 0;
-        inbox.discard();
+        receiver.discard();
         sendQueue.discard();
         restartSendingAt(kept.has(Attr.SQ_PSN) ? requester.freshPsn() : 0);
         attrs = attrs.afterReset();

@@ -5,7 +5,7 @@ import io.qpkit.softroce.internal.packet.Datagram;
 import io.qpkit.softroce.internal.packet.Packet;
 import io.qpkit.softroce.internal.resource.Limits;
 import io.qpkit.softroce.internal.resource.NumberTable;
-import io.qpkit.softroce.internal.resource.Shared;
+import io.qpkit.softroce.internal.resource.RefCounted;
 import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.Gid;
 import io.qpkit.verbs.Qp;
@@ -74,7 +74,7 @@ public final class QueuePairs {
         if (fixed >= 0) {
             special[fixed] = qp;
         }
-        qp.dependencies().forEach(Shared::retain);
+        qp.dependencies().forEach(RefCounted::retain);
         return qp.handle;
     }
 
@@ -88,7 +88,7 @@ public final class QueuePairs {
             throw new VerbsException(Errno.EBUSY, "the QP is attached to a multicast group");
         }
         qp.reset();
-        qp.dependencies().forEach(Shared::release);
+        qp.dependencies().forEach(RefCounted::release);
         table.remove(handle);
         if (isSpecial(qp.type)) {
             special[qp.handle.qpNum()] = null;

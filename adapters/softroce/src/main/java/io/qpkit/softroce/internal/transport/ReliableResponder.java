@@ -28,13 +28,13 @@ final class ReliableResponder extends Responder {
     /** After a NAK, packets ahead of the expected one are dropped in silence until it comes. */
     private boolean nakOutstanding;
 
-    private boolean ackOwed;
+    private boolean ackPending;
 
     /** Whether the engine has this responder on its list of those that may owe an ACK. */
     boolean listed;
 
-    ReliableResponder(QueuePair qp, Inbox inbox) {
-        super(qp, inbox);
+    ReliableResponder(QueuePair qp, Receiver receiver) {
+        super(qp, receiver);
         this.readReply = new ReadReply(qp);
         this.atomicResults = new AtomicResults(qp.driver.sizing().limit(Limit.MAX_QP_RD_ATOM));
     }
@@ -48,7 +48,7 @@ final class ReliableResponder extends Responder {
         if (!readReply.isActive() && backlog.isEmpty()) {
             process(packet);
         } else if (backlog.size() < BACKLOG) {
-            backlog.add(qp.engine.borrowCopy(packet));
+            backlog.add(qp.engine.pooledCopy(packet));
         } else {
             qp.engine.counters.add(Counter.BACKLOG_FULL);
         }
@@ -58,14 +58,14 @@ final class ReliableResponder extends Responder {
     void step() {
         if (readReply.isActive()) {
             if (!readReply.sendNext(msn)) {
-                refuse(Refusal.BAD_RKEY, readReply.nextPsn());
+                refuse(RequestError.BAD_RKEY, readReply.nextPsn());
             }
         } else if (backlog.isEmpty()) {
             return;
         } else {
             Packet waiting = backlog.remove();
             process(waiting);
-            qp.engine.giveBack(waiting);
+            qp.engine.recycle(waiting);
         }
         qp.wake();
     }
@@ -81,78 +81,78 @@ final class ReliableResponder extends Responder {
             }
         } else {
             nakOutstanding = false;
-            Refusal refusal = execute(packet);
-            if (refusal != null) {
-                refuse(refusal, packet.psn);
+            RequestError error = execute(packet);
+            if (error != null) {
+                refuse(error, packet.psn);
             }
         }
     }
 
-    private @Nullable Refusal execute(Packet packet) {
-        if (!inbox.expects(packet.opcode)) {
-            return Refusal.BAD_OPCODE;
+    private @Nullable RequestError execute(Packet packet) {
+        if (!receiver.expects(packet.opcode)) {
+            return RequestError.BAD_OPCODE;
         }
         return switch (packet.opcode.kind) {
             case SEND, WRITE -> store(packet);
             case READ -> read(packet);
             case ATOMIC -> atomic(packet);
-            default -> Refusal.BAD_OPCODE;
+            default -> RequestError.BAD_OPCODE;
         };
     }
 
-    private @Nullable Refusal store(Packet packet) {
-        Refusal refusal = inbox.accept(packet);
-        if (refusal != null) {
-            return refusal;
+    private @Nullable RequestError store(Packet packet) {
+        RequestError error = receiver.accept(packet);
+        if (error != null) {
+            return error;
         }
         advance(1, packet.opcode.last);
         if (packet.ackRequest) {
             ackAll();
         } else {
-            ackOwed = true;
+            ackPending = true;
             qp.engine.ackLater(this);
         }
         return null;
     }
 
-    private @Nullable Refusal read(Packet packet) {
-        Refusal refusal = checkRead(packet);
-        if (refusal == null) {
-            ackOwed = false;
+    private @Nullable RequestError read(Packet packet) {
+        RequestError error = checkRead(packet);
+        if (error == null) {
+            ackPending = false;
             advance(Psn.span(packet.dmaLength, qp.attrs.mtuBytes()), true);
             readReply.start(packet);
         }
-        return refusal;
+        return error;
     }
 
-    private @Nullable Refusal checkRead(Packet packet) {
+    private @Nullable RequestError checkRead(Packet packet) {
         if (!qp.attrs.grants(Access.REMOTE_READ)) {
-            return Refusal.BAD_OPCODE;
+            return RequestError.BAD_OPCODE;
         }
         if (qp.attrs.maxDestRdAtomic == 0) {
-            return Refusal.NO_RESPONDER_RESOURCES;
+            return RequestError.NO_RESPONDER_RESOURCES;
         }
         if (packet.dmaLength < 0 || packet.dmaLength > Limits.MESSAGE_BYTES) {
-            return Refusal.BAD_LENGTH;
+            return RequestError.BAD_LENGTH;
         }
         return packet.dmaLength == 0 || open(packet, packet.dmaLength, Access.REMOTE_READ) != null
                 ? null
-                : Refusal.BAD_RKEY;
+                : RequestError.BAD_RKEY;
     }
 
-    private @Nullable Refusal atomic(Packet packet) {
+    private @Nullable RequestError atomic(Packet packet) {
         if (!qp.attrs.grants(Access.REMOTE_ATOMIC)) {
-            return Refusal.BAD_OPCODE;
+            return RequestError.BAD_OPCODE;
         }
         if (qp.attrs.maxDestRdAtomic == 0) {
-            return Refusal.NO_RESPONDER_RESOURCES;
+            return RequestError.NO_RESPONDER_RESOURCES;
         }
         if (packet.address % Long.BYTES != 0) {
-            return Refusal.MISALIGNED_ATOMIC;
+            return RequestError.MISALIGNED_ATOMIC;
         }
         Region region = open(packet, Long.BYTES, Access.REMOTE_ATOMIC);
         if (region == null) {
-            return Refusal.BAD_RKEY;
+            return RequestError.BAD_RKEY;
         }
         int offset = region.offsetOf(packet.address);
         long original = region.memory.getLong(offset);
@@ -163,7 +163,7 @@ final class ReliableResponder extends Responder {
         }
         qp.engine.events.noteChange();
         atomicResults.add(packet.psn, original);
-        ackOwed = false;
+        ackPending = false;
         advance(1, true);
         respond(Opcode.ATOMIC_ACK, Syndrome.ACK, packet.psn, original);
         return null;
@@ -185,11 +185,11 @@ final class ReliableResponder extends Responder {
     private void onDuplicate(Packet packet, int behind) {
         qp.engine.counters.add(Counter.DUPLICATE_REQUEST);
         if (packet.opcode.kind == Opcode.Kind.READ) {
-            Refusal refusal = checkRead(packet);
-            if (refusal != null) {
+            RequestError error = checkRead(packet);
+            if (error != null) {
                 // This may be a stray copy of a read that ended long ago, so it must not stop this QP.
                 qp.engine.counters.add(Counter.NAK_SENT);
-                respond(Opcode.ACK, refusal.syndrome, packet.psn, 0);
+                respond(Opcode.ACK, error.syndrome, packet.psn, 0);
             } else if (Psn.span(packet.dmaLength, qp.attrs.mtuBytes()) <= behind) {
                 readReply.start(packet);
             }
@@ -205,24 +205,24 @@ final class ReliableResponder extends Responder {
         }
     }
 
-    private void refuse(Refusal refusal, int psn) {
-        if (refusal == Refusal.NOT_READY) {
+    private void refuse(RequestError error, int psn) {
+        if (error == RequestError.NOT_READY) {
             nak(Syndrome.rnrNak(qp.attrs.minRnrTimer & Attributes.LONGEST_TIMER), psn);
         } else {
-            nak(refusal.syndrome, psn);
-            fail(refusal);
+            nak(error.syndrome, psn);
+            fail(error);
         }
     }
 
     private void nak(int syndrome, int psn) {
         qp.engine.counters.add(Syndrome.isRnrNak(syndrome) ? Counter.RNR_NAK_SENT : Counter.NAK_SENT);
         nakOutstanding = true;
-        ackOwed = false;
+        ackPending = false;
         respond(Opcode.ACK, syndrome, psn, 0);
     }
 
     private void ackAll() {
-        ackOwed = false;
+        ackPending = false;
         respond(Opcode.ACK, Syndrome.ACK, Psn.add(expectedPsn, -1), 0);
     }
 
@@ -236,7 +236,7 @@ final class ReliableResponder extends Responder {
 
     /** Sends the acknowledgement that is being held back, if there is one. */
     void flushAck() {
-        if (ackOwed) {
+        if (ackPending) {
             ackAll();
         }
     }
@@ -253,7 +253,7 @@ final class ReliableResponder extends Responder {
     private void dropWaitingWork() {
         readReply.cancel();
         while (!backlog.isEmpty()) {
-            qp.engine.giveBack(backlog.remove());
+            qp.engine.recycle(backlog.remove());
         }
     }
 }

@@ -92,7 +92,7 @@ final class Requester {
         SendWqe wqe = queue.at(cursor);
         if (cursor == unstarted) {
             if (qp.state() == QpState.RTS) {
-                takeUp(wqe);
+                begin(wqe);
             }
         } else if (nextPsn < freshPsn && qp.state() == QpState.SQD && qp.driver.has(Quirk.SQD_STOPS_RETRIES)) {
             qp.endDrain();
@@ -101,9 +101,9 @@ final class Requester {
         }
     }
 
-    private void takeUp(SendWqe wqe) {
-        if (wqe.fault != null) {
-            fail(wqe.fault);
+    private void begin(SendWqe wqe) {
+        if (wqe.error != null) {
+            fail(wqe.error);
         } else if (SendWqe.isLocal(wqe.wr.opcode())) {
             runLocal(wqe);
         } else if (vanishes(wqe)) {
@@ -163,12 +163,12 @@ final class Requester {
         }
     }
 
-    /** Completions keep their order, so a fault behind unfinished requests is left to be met again after them. */
+    /** Completions keep their order, so an error behind unfinished requests is left to be met again after them. */
     private void fail(WcStatus status) {
         if (qp.driver.has(Quirk.LOCAL_FAULTS_LOOK_FLUSHED)) {
             qp.enterError();
         } else if (cursor == queue.head()) {
-            qp.onSendFault(status);
+            qp.onSendError(status);
         }
     }
 
@@ -258,7 +258,7 @@ final class Requester {
 
     /** Asks often enough to keep the window open, and at the end of each message that someone may be waiting for. */
     private boolean wantsAck(SendWqe wqe, boolean last) {
-        int window = Math.min(qp.engine.window, qp.engine.budget.fairShare());
+        int window = Math.min(qp.engine.window, qp.engine.sharedWindow.fairShare());
         if (packetsSinceAckRequest + 1 >= window / 2 || qp.completer.isRecovering()) {
             return true;
         }

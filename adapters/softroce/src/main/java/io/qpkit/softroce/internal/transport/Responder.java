@@ -5,12 +5,12 @@ import io.qpkit.softroce.internal.packet.Packet;
 /** Carries out the requests that reach a QP. */
 abstract sealed class Responder permits ReliableResponder, UnreliableResponder {
     final QueuePair qp;
-    final Inbox inbox;
+    final Receiver receiver;
     int expectedPsn;
 
-    Responder(QueuePair qp, Inbox inbox) {
+    Responder(QueuePair qp, Receiver receiver) {
         this.qp = qp;
-        this.inbox = inbox;
+        this.receiver = receiver;
     }
 
     abstract void onRequest(Packet packet);
@@ -21,13 +21,13 @@ abstract sealed class Responder permits ReliableResponder, UnreliableResponder {
     /** Gives up all work and forgets the connection. */
     void stop() {}
 
-    /** Reports the fault on this side and takes the QP to ERR. */
-    final void fail(Refusal refusal) {
-        if (refusal.status != null) {
-            inbox.fail(refusal.status);
+    /** Reports the error on this side and takes the QP to ERR. */
+    final void fail(RequestError error) {
+        if (error.status != null) {
+            receiver.fail(error.status);
         }
-        if (refusal.event != null) {
-            qp.raiseAsResponder(refusal.event);
+        if (error.event != null) {
+            qp.raiseAsResponder(error.event);
         }
         qp.enterError();
     }

@@ -32,19 +32,19 @@ final class SendCheck {
     @Nullable
     WcStatus check(SendWr wr) throws VerbsException {
         QpCap cap = qp.handle.cap();
-        WcStatus fault = checkOperation(wr);
+        WcStatus error = checkOperation(wr);
         requireAtMost("num_sge", wr.sgList().size(), cap.maxSendSge());
-        if (SendWqe.isAtomic(wr.opcode()) && !checkAtomic(wr) && fault == null) {
-            fault = WcStatus.LOC_LEN_ERR;
+        if (SendWqe.isAtomic(wr.opcode()) && !checkAtomic(wr) && error == null) {
+            error = WcStatus.LOC_LEN_ERR;
         }
         if (isInline(wr)) {
             requireAtMost("the length of inline data", length(wr), cap.maxInlineData());
         }
         if (qp.service == Service.UD
-                && (fault == null || wr.ud() != null)
+                && (error == null || wr.ud() != null)
                 && addressHandle(wr).pd() != qp.pd
                 && !driver.has(Quirk.ADDRESS_HANDLES_HAVE_NO_PD)) {
-            fault = late("the address handle belongs to another PD");
+            error = late("the address handle belongs to another PD");
         }
         if (driver.has(Quirk.SEND_KEYS_ARE_CHECKED_AT_POST) && !SendWqe.isLocal(wr.opcode())) {
             boolean writes = SendWqe.fetches(wr.opcode()) || wr.opcode() == WrOpcode.SEND_WITH_INV;
@@ -52,7 +52,7 @@ final class SendCheck {
                 throw Limits.invalid("an lkey does not open its entry's range");
             }
         }
-        return fault;
+        return error;
     }
 
     static long length(SendWr wr) {

@@ -64,11 +64,11 @@ final class SendQueue {
         if (qp.driver.has(Quirk.FULL_QUEUE_IS_REPORTED_FIRST)) {
             requireRoom(ahead);
         }
-        WcStatus fault = check.check(wr);
+        WcStatus error = check.check(wr);
         if (!runsAtPost(wr)) {
             requireRoom(ahead);
         }
-        return fault;
+        return error;
     }
 
     private void requireRoom(int ahead) throws VerbsException {
@@ -98,7 +98,7 @@ final class SendQueue {
     }
 
     void post(SendWr wr) throws VerbsException {
-        WcStatus fault = check(wr, 0);
+        WcStatus error = check(wr, 0);
         boolean done = runsAtPost(wr);
         if (done) {
             if (!runLocal(wr)) {
@@ -118,10 +118,10 @@ final class SendQueue {
             copyInline(wr, wqe);
         }
         wqe.wr = wr;
-        wqe.fault = fault;
+        wqe.error = error;
         wqe.done = done;
         wqe.length = SendWqe.isAtomic(wr.opcode()) ? Long.BYTES : SendCheck.length(wr);
-        wqe.route = qp.service == Service.UD && fault == null
+        wqe.route = qp.service == Service.UD && error == null
                 ? check.addressHandle(wr).route()
                 : Route.NONE;
         wqe.signaled = signalAll || wr.has(SendFlag.SIGNALED);

@@ -20,7 +20,7 @@ final class SendWqe {
 
     /** How the request will end, if the post took it although it cannot run. */
     @Nullable
-    WcStatus fault;
+    WcStatus error;
 
     /** A local request that the post has run already, and that only has to complete. */
     boolean done;

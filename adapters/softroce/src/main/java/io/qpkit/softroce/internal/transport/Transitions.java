@@ -57,10 +57,10 @@ final class Transitions {
             new Step(AttrMask.of(SQ_PSN, TIMEOUT, RETRY_CNT, RNR_RETRY, MAX_QP_RD_ATOMIC), WHILE_SENDING);
     private static final Step KEEP_SENDING = new Step(AttrMask.NONE, WHILE_SENDING);
     private static final Step DRAIN = new Step(AttrMask.NONE, AttrMask.of(EN_SQD_ASYNC_NOTIFY));
-    private static final Step RETUNE =
+    private static final Step SQD_TO_SQD =
             new Step(AttrMask.NONE, AttrMask.of(PKEY_INDEX, QKEY, ACCESS_FLAGS, AV, ALT_PATH, PATH_MIG_STATE));
-    private static final Step RETUNE_RC =
-            new Step(AttrMask.NONE, RETUNE.optional.with(RELIABILITY).with(PORT));
+    private static final Step SQD_TO_SQD_RC =
+            new Step(AttrMask.NONE, SQD_TO_SQD.optional.with(RELIABILITY).with(PORT));
     private static final Step RECOVER = new Step(AttrMask.NONE, AttrMask.of(CUR_STATE, QKEY, ACCESS_FLAGS));
 
     private Transitions() {}
@@ -112,7 +112,7 @@ final class Transitions {
             case SQD ->
                 switch (from) {
                     case RTS -> DRAIN;
-                    case SQD -> type == QpType.RC ? RETUNE_RC : RETUNE;
+                    case SQD -> type == QpType.RC ? SQD_TO_SQD_RC : SQD_TO_SQD;
                     default -> null;
                 };
             case SQE -> null;

@@ -9,8 +9,8 @@ import io.qpkit.verbs.WcStatus;
 
 /** The responder of UC, UD and GSI. It answers nothing: a message that it cannot take is dropped, and it carries on. */
 final class UnreliableResponder extends Responder {
-    UnreliableResponder(QueuePair qp, Inbox inbox) {
-        super(qp, inbox);
+    UnreliableResponder(QueuePair qp, Receiver receiver) {
+        super(qp, receiver);
     }
 
     @Override
@@ -22,22 +22,22 @@ final class UnreliableResponder extends Responder {
         } else if (qp.service == Service.UC && !followsOn(packet)) {
             drop(Counter.OUT_OF_SEQUENCE);
         } else {
-            Refusal refusal = inbox.accept(packet);
-            if (refusal == Refusal.BAD_RECEIVE_KEY || refusal == Refusal.MALFORMED_RECEIVE) {
-                fail(refusal);
-            } else if (refusal != null) {
-                endSharedReceive(refusal);
-                drop(refusal == Refusal.NOT_READY ? Counter.NO_RECEIVE : Counter.REFUSED_REQUEST);
+            RequestError error = receiver.accept(packet);
+            if (error == RequestError.BAD_RECEIVE_KEY || error == RequestError.MALFORMED_RECEIVE) {
+                fail(error);
+            } else if (error != null) {
+                endSharedReceive(error);
+                drop(error == RequestError.NOT_READY ? Counter.NO_RECEIVE : Counter.REFUSED_REQUEST);
             }
         }
     }
 
-    private void endSharedReceive(Refusal refusal) {
+    private void endSharedReceive(RequestError error) {
         if (qp.srq != null && qp.driver.has(Quirk.REFUSAL_ENDS_THE_RECEIVE)) {
-            if (refusal == Refusal.RECEIVE_TOO_SHORT) {
-                inbox.fail(WcStatus.REM_INV_REQ_ERR);
-            } else if (refusal == Refusal.BAD_RKEY_WITH_RECEIVE) {
-                inbox.fail(WcStatus.REM_ACCESS_ERR);
+            if (error == RequestError.RECEIVE_TOO_SHORT) {
+                receiver.fail(WcStatus.REM_INV_REQ_ERR);
+            } else if (error == RequestError.BAD_RKEY_WITH_RECEIVE) {
+                receiver.fail(WcStatus.REM_ACCESS_ERR);
             }
         }
     }
@@ -45,14 +45,14 @@ final class UnreliableResponder extends Responder {
     /** UC takes up again at the first packet of any message, whatever its PSN. */
     private boolean followsOn(Packet packet) {
         if (packet.opcode.first ? !qp.driver.has(Quirk.CUT_OFF_MESSAGE_SPOILS_THE_NEXT) : packet.psn != expectedPsn) {
-            inbox.abandonMessage();
+            receiver.abandonMessage();
         }
         expectedPsn = Psn.add(packet.psn, 1);
-        return inbox.expects(packet.opcode);
+        return receiver.expects(packet.opcode);
     }
 
     private void drop(Counter reason) {
-        inbox.abandonMessage();
+        receiver.abandonMessage();
         qp.engine.counters.add(reason);
     }
 }

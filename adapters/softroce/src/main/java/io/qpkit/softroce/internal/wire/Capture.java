@@ -9,7 +9,9 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class Capture implements AutoCloseable {
     private static final int NANOSECOND_MAGIC = 0xa1b2_3c4d;
     private static final int LINK_ETHERNET = 1;
+    private static final int FILE_HEADER_BYTES = 24;
+    private static final int FRAME_LENGTH_AT = 8;
     private static final int RECORD_HEADER_BYTES = 16;
     private static final int IP_AT = RECORD_HEADER_BYTES + 14;
     private static final int UDP_AT = IP_AT + Datagram.IP_HEADER_BYTES;
@@ -34,7 +38,7 @@ public final class Capture implements AutoCloseable {
     public Capture(Path file, long clockOffsetNs) throws IOException {
         this.file = file;
         this.clockOffsetNs = clockOffsetNs;
-        byte[] header = ByteBuffer.allocate(24)
+        byte[] header = ByteBuffer.allocate(FILE_HEADER_BYTES)
                 .putInt(NANOSECOND_MAGIC)
                 .putShort((short) 2)
                 .putShort((short) 4)
@@ -55,6 +59,20 @@ public final class Capture implements AutoCloseable {
         if (fresh) {
             write(header, header.length);
         }
+    }
+
+    /** The UDP payloads in a file that this class wrote. */
+    public static List<Datagram> read(Path file) throws IOException {
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file));
+        List<Datagram> datagrams = new ArrayList<>();
+        for (int at = FILE_HEADER_BYTES; at < bytes.limit(); ) {
+            Datagram datagram = Datagram.onHeap();
+            datagram.length = RECORD_HEADER_BYTES + bytes.getInt(at + FRAME_LENGTH_AT) - PAYLOAD_AT;
+            datagram.bytes.put(0, bytes, at + PAYLOAD_AT, datagram.length);
+            datagrams.add(datagram);
+            at += PAYLOAD_AT + datagram.length;
+        }
+        return datagrams;
     }
 
     public void record(Datagram datagram, long nowNs) {
@@ -80,7 +98,7 @@ public final class Capture implements AutoCloseable {
         }
     }
 
-    /** A full disk must not look like a fault of the device, so the failure waits for {@link #close}. */
+    /** A full disk must not look like an error of the device, so the failure waits for {@link #close}. */
     private void write(byte[] bytes, int length) {
         if (failure == null) {
             try {

@@ -1,6 +1,5 @@
 package io.qpkit.softroce.internal.wire;
 
-import io.qpkit.softroce.WireFaults;
 import io.qpkit.softroce.internal.packet.Datagram;
 import java.util.ArrayDeque;
 import java.util.PriorityQueue;
@@ -16,28 +15,28 @@ public final class MemoryWire implements Wire {
     /** A reordered datagram is overtaken by those sent up to this much later. */
     private static final long REORDER_NS = 4 * LATENCY_NS;
 
-    private static final class Flight implements Comparable<Flight> {
+    private static final class InFlight implements Comparable<InFlight> {
         final Datagram datagram = Datagram.onHeap();
         long arrivalNs;
         long serial;
 
         @Override
-        public int compareTo(Flight other) {
+        public int compareTo(InFlight other) {
             int byTime = Long.compare(arrivalNs, other.arrivalNs);
             return byTime != 0 ? byTime : Long.compare(serial, other.serial);
         }
     }
 
-    private final PriorityQueue<Flight> flights = new PriorityQueue<>();
-    private final ArrayDeque<Flight> spare = new ArrayDeque<>();
-    private final WireFaults faults;
+    private final PriorityQueue<InFlight> flights = new PriorityQueue<>();
+    private final ArrayDeque<InFlight> spare = new ArrayDeque<>();
+    private final Impairments impairments;
     private final SplittableRandom random;
     private long serial;
     private volatile long nowNs;
 
-    public MemoryWire(WireFaults faults) {
-        this.faults = faults;
-        this.random = new SplittableRandom(faults.seed());
+    public MemoryWire(Impairments impairments) {
+        this.impairments = impairments;
+        this.random = new SplittableRandom(impairments.seed());
     }
 
     @Override
@@ -58,7 +57,7 @@ public final class MemoryWire implements Wire {
 
     /** When the next datagram arrives, or {@link Long#MAX_VALUE}. */
     public long nextArrivalNs() {
-        Flight next = flights.peek();
+        InFlight next = flights.peek();
         return next == null ? Long.MAX_VALUE : next.arrivalNs;
     }
 
@@ -87,25 +86,25 @@ public final class MemoryWire implements Wire {
         if (datagram.destination != ADDRESS && !Datagram.isMulticast(datagram.destination)) {
             return false;
         }
-        if (!happens(faults.loss())) {
-            launch(datagram);
-            if (happens(faults.duplication())) {
-                launch(datagram);
+        if (!happens(impairments.loss())) {
+            enqueue(datagram);
+            if (happens(impairments.duplication())) {
+                enqueue(datagram);
             }
         }
         return true;
     }
 
-    private void launch(Datagram datagram) {
-        Flight flight = spare.isEmpty() ? new Flight() : spare.pop();
+    private void enqueue(Datagram datagram) {
+        InFlight flight = spare.isEmpty() ? new InFlight() : spare.pop();
         flight.datagram.copyFrom(datagram);
         flight.serial = serial++;
         flight.arrivalNs = nowNs + LATENCY_NS;
-        if (happens(faults.reordering())) {
+        if (happens(impairments.reordering())) {
             flight.arrivalNs += 1 + random.nextLong(REORDER_NS);
         }
-        if (happens(faults.delay())) {
-            flight.arrivalNs += random.nextLong(faults.maxDelayNs() + 1);
+        if (happens(impairments.delay())) {
+            flight.arrivalNs += random.nextLong(impairments.maxDelayNs() + 1);
         }
         flights.add(flight);
     }
@@ -119,7 +118,7 @@ public final class MemoryWire implements Wire {
         if (nextArrivalNs() > nowNs) {
             return false;
         }
-        Flight flight = flights.remove();
+        InFlight flight = flights.remove();
         into.copyFrom(flight.datagram);
         spare.push(flight);
         return true;

@@ -1,6 +1,5 @@
 package io.qpkit.softroce.internal.wire;
 
-import io.qpkit.softroce.WireFaults;
 import io.qpkit.softroce.internal.packet.Datagram;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -38,7 +37,7 @@ public final class UdpWire implements Wire {
     private final boolean zeroIdentification;
 
     /** Multicast stays inside the device, as it does in a NIC that loops it back. */
-    private final MemoryWire multicast = new MemoryWire(WireFaults.NONE);
+    private final MemoryWire multicast = new MemoryWire(Impairments.NONE);
 
     private final Map<Integer, InetSocketAddress> targets = new HashMap<>();
     private InetSocketAddress lastTarget;

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FaultTest extends OnEitherWire {
+class ErrorTest extends BothWiresFixture {
     private SendWr withBadLkey(SendWr wr) {
         return wr.withSgList(List.of(new Sge(a.mr.addr(), 8, a.mr.lkey() + 1)));
     }
@@ -40,7 +40,7 @@ class FaultTest extends OnEitherWire {
 
     @ParameterizedTest
     @EnumSource(names = {"UC", "UD"})
-    void aSendFaultStopsOnlyTheSendQueueOfAnUnreliableQp(QpType type) throws Exception {
+    void aSendErrorStopsOnlyTheSendQueueOfAnUnreliableQp(QpType type) throws Exception {
         pair(type);
         a.receive(9, a.sge(0, 100));
         a.post(withBadLkey(send(1, 8)), send(2, 8));
@@ -48,7 +48,7 @@ class FaultTest extends OnEitherWire {
         a.expect("1 LOC_PROT_ERR", "2 WR_FLUSH_ERR", "3 WR_FLUSH_ERR");
         assertThat(a.state()).isEqualTo(QpState.SQE);
 
-        b.post(b.send(4, 8).withUd(rig.to(rig.gid(), a.qp.qpNum(), Rig.QKEY)));
+        b.post(b.send(4, 8).withUd(fixture.to(fixture.gid(), a.qp.qpNum(), TestDevice.QKEY)));
         a.expect("9 SUCCESS");
         a.moveTo(QpState.RTS);
         b.receive(5, b.sge(0, 100));
@@ -102,12 +102,12 @@ class FaultTest extends OnEitherWire {
     })
     void aRefusedRdmaRequestChangesNoMemoryAndRaisesAnEvent(
             WrOpcode opcode, int offset, int length, int qpAccess, WcStatus status, EventType event) throws Exception {
-        pair(QpType.RC, Rig.USUAL.with(QpField.QP_ACCESS_FLAGS, qpAccess));
+        pair(QpType.RC, TestDevice.USUAL.with(QpField.QP_ACCESS_FLAGS, qpAccess));
         byte[] before = b.fill(1);
         a.post(a.wr(1, opcode, 0, length).withRemote(b.at(offset)));
 
         a.expect("1 " + status);
-        assertThat(rig.events()).containsExactly(new AsyncEvent(event, b.qp));
+        assertThat(fixture.events()).containsExactly(new AsyncEvent(event, b.qp));
         assertThat(b.state()).isEqualTo(QpState.ERR);
         assertThat(b.bytes(0, before.length)).isEqualTo(before);
     }
@@ -116,8 +116,8 @@ class FaultTest extends OnEitherWire {
     void aKeyOpensNothingInAnotherPdOrBeyondItsRights() throws Exception {
         ByteBuffer memory = ByteBuffer.allocateDirect(8);
         for (Mr mr : List.of(
-                device.regMr(device.allocPd(), memory, Rig.ALL_ACCESS),
-                device.regMr(rig.pd, memory, Set.of(Access.REMOTE_READ)))) {
+                device.regMr(device.allocPd(), memory, TestDevice.ALL_ACCESS),
+                device.regMr(fixture.pd, memory, Set.of(Access.REMOTE_READ)))) {
             pair(QpType.RC);
             a.post(a.wr(1, WrOpcode.RDMA_WRITE, 0, 8).withRemote(new SendWr.Remote(mr.addr(), mr.rkey())));
             a.expect("1 REM_ACCESS_ERR");
@@ -139,20 +139,20 @@ class FaultTest extends OnEitherWire {
     @ParameterizedTest
     @ValueSource(ints = {0, 7})
     void aSilentPeerGetsTheRequestOnceAndThenRetryCntTimes(int retryCnt) throws Exception {
-        pair(QpType.RC, Rig.USUAL.with(QpField.TIMEOUT, 8).with(QpField.RETRY_CNT, retryCnt));
+        pair(QpType.RC, TestDevice.USUAL.with(QpField.TIMEOUT, 8).with(QpField.RETRY_CNT, retryCnt));
         b.moveTo(QpState.ERR);
         long startNs = device.nowNs();
         a.post(send(1, 8));
 
         assertThat(a.next().status()).isEqualTo(WcStatus.RETRY_EXC_ERR);
         assertThat(device.nowNs() - startNs).isGreaterThanOrEqualTo((retryCnt + 1) * (4096L << 8));
-        assertThat(rig.counted("sent")).isEqualTo(retryCnt + 1);
+        assertThat(fixture.counted("sent")).isEqualTo(retryCnt + 1);
         assertThat(a.state()).isEqualTo(QpState.ERR);
     }
 
     @Test
     void aTimeoutOfZeroNeverExpires() throws Exception {
-        pair(QpType.RC, Rig.USUAL.with(QpField.TIMEOUT, 0).with(QpField.RETRY_CNT, 0));
+        pair(QpType.RC, TestDevice.USUAL.with(QpField.TIMEOUT, 0).with(QpField.RETRY_CNT, 0));
         b.moveTo(QpState.ERR);
         a.post(send(1, 8));
         a.expect();
@@ -160,16 +160,16 @@ class FaultTest extends OnEitherWire {
 
     @Test
     void rnrRetriesRunOutUnlessThereAreSeven() throws Exception {
-        pair(QpType.RC, Rig.USUAL.with(QpField.RNR_RETRY, 6));
+        pair(QpType.RC, TestDevice.USUAL.with(QpField.RNR_RETRY, 6));
         long startNs = device.nowNs();
         a.post(send(1, 600));
         assertThat(a.next().status()).isEqualTo(WcStatus.RNR_RETRY_EXC_ERR);
         assertThat(device.nowNs() - startNs).isGreaterThanOrEqualTo(6 * 640_000);
-        assertThat(rig.counted("rnr_nak_sent")).isEqualTo(7);
+        assertThat(fixture.counted("rnr_nak_sent")).isEqualTo(7);
 
         pair(QpType.RC);
         a.post(a.wr(2, WrOpcode.RDMA_WRITE_WITH_IMM, 0, 600).withRemote(b.at(0)));
-        while (rig.counted("rnr_nak_sent") < 20) {
+        while (fixture.counted("rnr_nak_sent") < 20) {
             a.expect();
         }
         b.receive(3);
@@ -179,12 +179,12 @@ class FaultTest extends OnEitherWire {
 
     @Test
     void anOverrunReportsTheCqAndStopsTheQp() throws Exception {
-        a = new End(rig, QpType.UC, 8, device.createCq(2), null);
-        b = rig.end(QpType.UC);
-        rig.connect(a, b);
+        a = new Endpoint(fixture, QpType.UC, 8, device.createCq(2), null);
+        b = fixture.end(QpType.UC);
+        fixture.connect(a, b);
         a.post(send(1, 8), send(2, 8), send(3, 8));
 
-        assertThat(rig.events())
+        assertThat(fixture.events())
                 .containsExactly(new AsyncEvent(EventType.CQ_ERR, a.cq), new AsyncEvent(EventType.QP_FATAL, a.qp));
         assertThat(a.state()).isEqualTo(QpState.ERR);
         a.expect("1 SUCCESS", "2 SUCCESS");

@@ -1,4 +1,4 @@
-package io.qpkit.preload.internal;
+package io.qpkit.internal.preload;
 
 import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.QpState;

@@ -8,23 +8,23 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Tests in which an RC QP of {@code soft-udp} gets exactly the packets that the test makes. */
-abstract class FacingAScriptedPeer {
-    Rig rig;
+abstract class ScriptedPeerFixture {
+    TestDevice fixture;
     ScriptedPeer peer;
-    End end;
+    Endpoint end;
 
     @BeforeEach
     void open() throws Exception {
-        rig = Rig.open("soft-udp");
-        peer = new ScriptedPeer(rig);
-        end = rig.end(QpType.RC);
+        fixture = TestDevice.open("soft-udp");
+        peer = new ScriptedPeer(fixture);
+        end = fixture.end(QpType.RC);
         peer.adopt(end);
     }
 
     @AfterEach
     void close() throws IOException {
         peer.close();
-        rig.close();
+        fixture.close();
     }
 
     Packet packet(Opcode opcode, int packetsAfterFirst, int payloadLength) {

@@ -7,6 +7,6 @@
 bool stack_suits_java(void);
 
 /* Returns what the job returns, or an errno if the thread cannot start. The caller holds signals. */
-int deputy_run(int (*job)(void *), void *argument);
+int helper_thread_run(int (*job)(void *), void *argument);
 
 #pragma GCC visibility pop

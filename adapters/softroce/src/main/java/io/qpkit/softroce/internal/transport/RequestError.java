@@ -6,7 +6,7 @@ import io.qpkit.verbs.WcStatus;
 import org.jspecify.annotations.Nullable;
 
 /** Why a responder does not carry a request out, and how an RC QP then tells each side. */
-enum Refusal {
+enum RequestError {
     /** No receive is posted. */
     NOT_READY(0, null, null),
     /** An opcode that is reserved, out of sequence or not enabled on the QP. */
@@ -33,7 +33,7 @@ enum Refusal {
     /** The event that reports a fault for which no receive can. */
     final @Nullable EventType event;
 
-    Refusal(int syndrome, @Nullable WcStatus status, @Nullable EventType event) {
+    RequestError(int syndrome, @Nullable WcStatus status, @Nullable EventType event) {
         this.syndrome = syndrome;
         this.status = status;
         this.event = event;

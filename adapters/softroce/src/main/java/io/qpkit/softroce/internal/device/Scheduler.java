@@ -1,7 +1,7 @@
 package io.qpkit.softroce.internal.device;
 
 /** Decides when the engine runs. Each method is called with the device's lock held once. */
-interface Pace {
+interface Scheduler {
     long nowNs();
 
     /** A caller has looked and found nothing. Runs the engine briefly, without blocking. */
@@ -17,7 +17,7 @@ interface Pace {
     void afterCall();
 
     /** The caller is about to block elsewhere, so the device's own thread, if it has one, takes over now. */
-    void standDown();
+    void handOverToThread();
 
     void close();
 }

@@ -1,4 +1,4 @@
-#include "rig.h"
+#include "fixture.h"
 
 #include <errno.h>
 #include <string.h>

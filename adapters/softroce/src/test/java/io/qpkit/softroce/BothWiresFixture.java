@@ -19,39 +19,39 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Tests that must hold on both wires. */
 @ParameterizedClass
 @ValueSource(strings = {"soft", "soft-udp"})
-abstract class OnEitherWire {
+abstract class BothWiresFixture {
     @Parameter
     String deviceName;
 
-    Rig rig;
+    TestDevice fixture;
     Device device;
-    End a;
-    End b;
+    Endpoint a;
+    Endpoint b;
 
     @BeforeEach
     void open() throws Exception {
-        rig = Rig.open(deviceName);
-        device = rig.device;
+        fixture = TestDevice.open(deviceName);
+        device = fixture.device;
     }
 
     @AfterEach
     void close() {
-        rig.close();
+        fixture.close();
     }
 
     void pair(QpType type) throws VerbsException {
-        pair(type, Rig.USUAL);
+        pair(type, TestDevice.USUAL);
     }
 
     void pair(QpType type, QpAttr attr) throws VerbsException {
-        a = rig.end(type);
-        b = rig.end(type);
-        rig.connect(a, b, attr);
+        a = fixture.end(type);
+        b = fixture.end(type);
+        fixture.connect(a, b, attr);
     }
 
     /** A send from {@code a} to {@code b} on a QP of any type. */
     SendWr send(long wrId, int length) throws VerbsException {
-        return a.send(wrId, length).withUd(rig.to(rig.gid(), b.qp.qpNum(), Rig.QKEY));
+        return a.send(wrId, length).withUd(fixture.to(fixture.gid(), b.qp.qpNum(), TestDevice.QKEY));
     }
 
     static VerbsException assertRefused(Errno errno, Executable call) {

@@ -1,11 +1,11 @@
-#include "deputy.h"
+#include "helper_thread.h"
 
 #include <pthread.h>
 #include <semaphore.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum { DEPUTY_STACK_BYTES = 2 << 20, JAVA_STACK_BYTES = 384 << 10 };
+enum { HELPER_STACK_BYTES = 2 << 20, JAVA_STACK_BYTES = 384 << 10 };
 
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 static bool started;
@@ -49,7 +49,7 @@ static int start(void)
     sem_init(&answered, 0, 0);
     pthread_attr_t attr;
     pthread_attr_init(&attr);
-    pthread_attr_setstacksize(&attr, DEPUTY_STACK_BYTES);
+    pthread_attr_setstacksize(&attr, HELPER_STACK_BYTES);
     pthread_attr_setdetachstate(&attr, PTHREAD_CREATE_DETACHED);
     pthread_t thread;
     int error = pthread_create(&thread, &attr, serve, NULL);
@@ -58,7 +58,7 @@ static int start(void)
     return error;
 }
 
-int deputy_run(int (*job)(void *), void *argument)
+int helper_thread_run(int (*job)(void *), void *argument)
 {
     pthread_mutex_lock(&turn);
     int error = started ? 0 : start();

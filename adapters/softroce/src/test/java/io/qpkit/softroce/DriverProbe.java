@@ -22,11 +22,11 @@ import io.qpkit.verbs.VerbsException;
 import java.util.List;
 
 /** Steps that say in words what a device did. Unless told otherwise, a QP is connected to itself. */
-final class Trial {
+final class DriverProbe {
     static final List<Sge> BAD_KEY = List.of(new Sge(0, 8, 0));
 
     interface Probe {
-        Object observe(Trial trial) throws VerbsException;
+        Object observe(DriverProbe on) throws VerbsException;
     }
 
     interface Call {
@@ -46,17 +46,17 @@ final class Trial {
         }
 
         private Comparison expect(String device, String observed) throws Exception {
-            try (Rig rig = Rig.open(device)) {
-                assertThat(probe.observe(new Trial(rig))).as(device).hasToString(observed);
+            try (TestDevice fixture = TestDevice.open(device)) {
+                assertThat(probe.observe(new DriverProbe(fixture))).as(device).hasToString(observed);
             }
             return this;
         }
     }
 
-    final Rig rig;
+    final TestDevice fixture;
 
-    Trial(Rig rig) {
-        this.rig = rig;
+    DriverProbe(TestDevice fixture) {
+        this.fixture = fixture;
     }
 
     static Comparison of(Probe probe) {
@@ -82,82 +82,82 @@ final class Trial {
         }
     }
 
-    End end(QpType type) throws VerbsException {
-        return rig.end(type);
+    Endpoint end(QpType type) throws VerbsException {
+        return fixture.end(type);
     }
 
-    End in(QpType type, QpState state) throws VerbsException {
+    Endpoint in(QpType type, QpState state) throws VerbsException {
         return bring(end(type), state);
     }
 
-    End on(Srq srq, QpType type) throws VerbsException {
-        return bring(new End(rig, type, 64, rig.device.createCq(16), srq), QpState.RTS);
+    Endpoint on(Srq srq, QpType type) throws VerbsException {
+        return bring(new Endpoint(fixture, type, 64, fixture.device.createCq(16), srq), QpState.RTS);
     }
 
-    End bring(End end, QpState state) throws VerbsException {
-        end.bringTo(state, rig.gid(), end.qp.qpNum(), Rig.USUAL);
+    Endpoint bring(Endpoint end, QpState state) throws VerbsException {
+        end.bringTo(state, fixture.gid(), end.qp.qpNum(), TestDevice.USUAL);
         return end;
     }
 
-    End with(QpAttr attr) throws VerbsException {
-        End end = end(QpType.RC);
-        end.bringUp(rig.gid(), end.qp.qpNum(), attr);
+    Endpoint with(QpAttr attr) throws VerbsException {
+        Endpoint end = end(QpType.RC);
+        end.bringUp(fixture.gid(), end.qp.qpNum(), attr);
         return end;
     }
 
     /** In SQD, with a send that finds no receive. */
-    End draining() throws VerbsException {
-        End end = in(QpType.RC, QpState.RTS);
+    Endpoint draining() throws VerbsException {
+        Endpoint end = in(QpType.RC, QpState.RTS);
         end.post(end.send(1, 8));
         end.moveTo(QpState.SQD);
         return end;
     }
 
     Srq srq() throws VerbsException {
-        return rig.device.createSrq(rig.pd, 4, 1);
+        return fixture.device.createSrq(fixture.pd, 4, 1);
     }
 
     void receive(Srq srq, long wrId, List<Sge> list) throws VerbsException {
-        rig.device.postSrqRecv(srq, List.of(new RecvWr(wrId, list)));
+        fixture.device.postSrqRecv(srq, List.of(new RecvWr(wrId, list)));
     }
 
     QpAttr paths() {
-        AhAttr self = Rig.addressOf(rig.gid());
+        AhAttr self = TestDevice.addressOf(fixture.gid());
         return QpAttr.EMPTY.withAhAttr(self).withAltAhAttr(self).with(QpField.ALT_PORT_NUM, 1);
     }
 
-    String modify(End end, QpAttr attr, Attr... mask) {
-        return answer(() -> rig.device.modifyQp(end.qp, attr, AttrMask.of(mask)));
+    String modify(Endpoint end, QpAttr attr, Attr... mask) {
+        return answer(() -> fixture.device.modifyQp(end.qp, attr, AttrMask.of(mask)));
     }
 
-    String move(End end, QpState state) {
+    String move(Endpoint end, QpState state) {
         return answer(() -> end.moveTo(state));
     }
 
-    String post(End end, SendWr wr) {
+    String post(Endpoint end, SendWr wr) {
         return answer(() -> end.post(wr));
     }
 
-    String run(End end, SendWr wr) throws VerbsException {
+    String run(Endpoint end, SendWr wr) throws VerbsException {
         return post(end, wr) + " " + polled(end);
     }
 
-    String polled(End end) throws VerbsException {
-        rig.settle();
-        return rig.device.pollCq(end.cq, 100).stream()
+    String polled(Endpoint end) throws VerbsException {
+        fixture.settle();
+        return fixture.device.pollCq(end.cq, 100).stream()
                 .map(each -> each.wrId() + " " + each.status())
                 .toList()
                 .toString();
     }
 
     List<EventType> events() {
-        return rig.events().stream().map(AsyncEvent::type).toList();
+        return fixture.events().stream().map(AsyncEvent::type).toList();
     }
 
     /** What a query shows of a value given on the way to RTS, or the errno. */
     Object valueAfter(QpField field, long value) {
         try {
-            return with(Rig.USUAL.with(field, value)).query().get(field);
+            return with(TestDevice.USUAL.with(field, value)).query().get(field);
         } catch (VerbsException e) {
             return e.errno();
         }
@@ -165,14 +165,14 @@ final class Trial {
 
     /** The timeout and the access flags. */
     String afterReset() throws VerbsException {
-        End end = in(QpType.RC, QpState.RTS);
+        Endpoint end = in(QpType.RC, QpState.RTS);
         end.moveTo(QpState.RESET);
         return end.query().get(QpField.TIMEOUT) + " " + end.query().get(QpField.QP_ACCESS_FLAGS);
     }
 
     /** Posts in the given state and goes on to RTS. */
     String earlySend(QpState state, boolean thenAnother) throws VerbsException {
-        End end = in(QpType.UC, state);
+        Endpoint end = in(QpType.UC, state);
         String answer = post(end, end.send(1, 8));
         bring(end, QpState.RTS);
         if (thenAnother) {
@@ -183,10 +183,10 @@ final class Trial {
 
     /** An RC QP's capacities in the order of {@link QpCap}, or the errno. */
     Object granted(QpCap asked) throws VerbsException {
-        Cq cq = rig.device.createCq(1);
+        Cq cq = fixture.device.createCq(1);
         try {
-            QpCap cap = rig.device
-                    .createQp(rig.pd, new QpInitAttr(QpType.RC, cq, cq, null, asked, false, 1))
+            QpCap cap = fixture.device
+                    .createQp(fixture.pd, new QpInitAttr(QpType.RC, cq, cq, null, asked, false, 1))
                     .cap();
             return cap.maxSendWr() + " " + cap.maxRecvWr() + " " + cap.maxSendSge() + " " + cap.maxRecvSge() + " "
                     + cap.maxInlineData();

@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** One device with a PD, and the steps that the tests share. */
-final class Rig implements AutoCloseable {
+final class TestDevice implements AutoCloseable {
     static final int QKEY = 0x1122_3344;
     static final Set<Access> ALL_ACCESS = Set.of(Access.values());
     static final QpCap CAP = new QpCap(64, 64, 4, 4, 64);
@@ -46,13 +46,13 @@ final class Rig implements AutoCloseable {
     final Device device;
     final Pd pd;
 
-    Rig(Device device) throws VerbsException {
+    TestDevice(Device device) throws VerbsException {
         this.device = device;
         this.pd = device.allocPd();
     }
 
-    static Rig open(String name) throws VerbsException, DeviceUnavailableException {
-        return new Rig(new SoftRoce().open(name, DeviceOptions.NONE));
+    static TestDevice open(String name) throws VerbsException, DeviceUnavailableException {
+        return new TestDevice(new SoftRoce().open(name, DeviceOptions.NONE));
     }
 
     static AhAttr addressOf(Gid gid) {
@@ -63,19 +63,19 @@ final class Rig implements AutoCloseable {
         return device.info().port().gid();
     }
 
-    End end(QpType type) throws VerbsException {
+    Endpoint end(QpType type) throws VerbsException {
         return end(type, 4096);
     }
 
-    End end(QpType type, int bytes) throws VerbsException {
-        return new End(this, type, bytes, device.createCq(1024), null);
+    Endpoint end(QpType type, int bytes) throws VerbsException {
+        return new Endpoint(this, type, bytes, device.createCq(1024), null);
     }
 
-    void connect(End a, End b) throws VerbsException {
+    void connect(Endpoint a, Endpoint b) throws VerbsException {
         connect(a, b, USUAL);
     }
 
-    void connect(End a, End b, QpAttr attr) throws VerbsException {
+    void connect(Endpoint a, Endpoint b, QpAttr attr) throws VerbsException {
         a.bringUp(gid(), b.qp.qpNum(), attr);
         b.bringUp(gid(), a.qp.qpNum(), attr);
     }

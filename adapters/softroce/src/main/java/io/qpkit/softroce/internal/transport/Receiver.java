@@ -21,7 +21,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the packets of SENDs and RDMA WRITEs into memory, and completes the receives that they use. */
-final class Inbox {
+final class Receiver {
     private static final Set<WcFlag> IMM = Set.of(WcFlag.WITH_IMM);
     private static final Set<WcFlag> INV = Set.of(WcFlag.WITH_INV);
     private static final Set<WcFlag> GRH = Set.of(WcFlag.GRH);
@@ -44,7 +44,7 @@ final class Inbox {
     private int writeKey;
     private int writeLength;
 
-    Inbox(QueuePair qp, ReceiveQueue queue) {
+    Receiver(QueuePair qp, ReceiveQueue queue) {
         this.qp = qp;
         this.queue = queue;
     }
@@ -68,30 +68,30 @@ final class Inbox {
 
     /** Takes a packet that {@link #expects} allows. A packet refused as not ready may be offered again. */
     @Nullable
-    Refusal accept(Packet packet) {
+    RequestError accept(Packet packet) {
         Opcode opcode = packet.opcode;
         int mtu = qp.attrs.mtuBytes();
         int least = !opcode.last ? mtu : opcode.first ? 0 : 1;
         if (packet.payloadLength < least || packet.payloadLength > mtu) {
-            return Refusal.BAD_LENGTH;
+            return RequestError.BAD_LENGTH;
         }
         if (opcode.first) {
             received = 0;
         }
-        Refusal refusal = opcode.kind == Opcode.Kind.SEND ? asReported(acceptSend(packet)) : acceptWrite(packet);
-        if (refusal == null) {
+        RequestError error = opcode.kind == Opcode.Kind.SEND ? asReported(acceptSend(packet)) : acceptWrite(packet);
+        if (error == null) {
             open = opcode.last ? null : opcode.kind;
             qp.engine.events.noteChange();
         }
-        return refusal;
+        return error;
     }
 
-    private @Nullable Refusal asReported(@Nullable Refusal refusal) {
-        boolean ofTheReceive = refusal == Refusal.BAD_RECEIVE_KEY
-                || (refusal == Refusal.RECEIVE_TOO_SHORT && qp.service != Service.UD);
+    private @Nullable RequestError asReported(@Nullable RequestError error) {
+        boolean ofTheReceive = error == RequestError.BAD_RECEIVE_KEY
+                || (error == RequestError.RECEIVE_TOO_SHORT && qp.service != Service.UD);
         return ofTheReceive && qp.driver.has(Quirk.BAD_RECEIVE_IS_OPERATION_ERROR)
-                ? Refusal.MALFORMED_RECEIVE
-                : refusal;
+                ? RequestError.MALFORMED_RECEIVE
+                : error;
     }
 
     private boolean isWritable(RecvWr wr) {
@@ -100,29 +100,29 @@ final class Inbox {
 
     private void skipBadReceives() {
         for (RecvWr wr = queue.peek(); held == null && wr != null && !isWritable(wr); wr = queue.peek()) {
-            held = queue.takeQuietly();
+            held = queue.takeWithoutEvent();
             fail(WcStatus.LOC_PROT_ERR);
         }
     }
 
-    private @Nullable Refusal acceptSend(Packet packet) {
+    private @Nullable RequestError acceptSend(Packet packet) {
         if (qp.driver.has(Quirk.BAD_RECEIVES_ARE_SKIPPED)) {
             skipBadReceives();
         }
         RecvWr wr = held != null ? held : queue.peek();
         if (wr == null) {
-            return Refusal.NOT_READY;
+            return RequestError.NOT_READY;
         }
         Regions regions = qp.engine.regions;
         if (packet.opcode.first && !qp.driver.has(Quirk.KEYS_ARE_CHECKED_AS_USED) && !isWritable(wr)) {
             if (held == null && qp.driver.has(Quirk.BAD_RECEIVE_MISSES_SRQ_LIMIT)) {
-                held = queue.takeQuietly();
+                held = queue.takeWithoutEvent();
             }
-            return Refusal.BAD_RECEIVE_KEY;
+            return RequestError.BAD_RECEIVE_KEY;
         }
         int at = qp.service == Service.UD ? GRH_BYTES : received;
         if (at + packet.payloadLength > Math.min(Regions.totalLength(wr.sgList()), Limits.MESSAGE_BYTES)) {
-            return Refusal.RECEIVE_TOO_SHORT;
+            return RequestError.RECEIVE_TOO_SHORT;
         }
         hold();
         if ((qp.service == Service.UD && !scatterGrh(wr, packet))
@@ -133,11 +133,11 @@ final class Inbox {
                         packet.datagram.bytes,
                         packet.payloadOffset(),
                         packet.payloadLength)) {
-            return Refusal.BAD_RECEIVE_KEY;
+            return RequestError.BAD_RECEIVE_KEY;
         }
         received = at + packet.payloadLength;
         if (packet.opcode.extra == Opcode.Extra.INVALIDATE && !regions.invalidate(qp.pd, packet.extra)) {
-            return Refusal.BAD_INVALIDATE;
+            return RequestError.BAD_INVALIDATE;
         }
         if (packet.opcode.last) {
             complete(packet, WcOpcode.RECV);
@@ -152,9 +152,9 @@ final class Inbox {
         return qp.engine.regions.scatter(queue.pd, wr.sgList(), 0, grh, 0, GRH_BYTES);
     }
 
-    private @Nullable Refusal acceptWrite(Packet packet) {
+    private @Nullable RequestError acceptWrite(Packet packet) {
         if (!qp.attrs.grants(Access.REMOTE_WRITE)) {
-            return Refusal.BAD_OPCODE;
+            return RequestError.BAD_OPCODE;
         }
         if (packet.opcode.first) {
             writeAddress = packet.address;
@@ -164,7 +164,7 @@ final class Inbox {
         int left = writeLength - received;
         if (writeLength > Limits.MESSAGE_BYTES
                 || (packet.opcode.last ? packet.payloadLength != left : packet.payloadLength >= left)) {
-            return Refusal.BAD_LENGTH;
+            return RequestError.BAD_LENGTH;
         }
         // All that is left is checked, so a write that ends outside its region stores nothing. An empty one needs no
         // key.
@@ -174,12 +174,12 @@ final class Inbox {
         boolean ready = !immediate || held != null || queue.peek() != null;
         if (region == null && left != 0) {
             if (immediate && qp.driver.has(Quirk.REFUSAL_ENDS_THE_RECEIVE)) {
-                return ready ? Refusal.BAD_RKEY_WITH_RECEIVE : Refusal.NOT_READY;
+                return ready ? RequestError.BAD_RKEY_WITH_RECEIVE : RequestError.NOT_READY;
             }
-            return Refusal.BAD_RKEY;
+            return RequestError.BAD_RKEY;
         }
         if (!ready) {
-            return Refusal.NOT_READY;
+            return RequestError.NOT_READY;
         }
         if (region != null) {
             region.memory.put(

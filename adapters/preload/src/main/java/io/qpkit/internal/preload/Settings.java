@@ -1,4 +1,4 @@
-package io.qpkit.preload.internal;
+package io.qpkit.internal.preload;
 
 import java.net.URI;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ public record Settings(
         return new Settings(devices, pcap, explain, inject, name);
     }
 
-    static Settings from(Map<String, String> environment) {
+    public static Settings from(Map<String, String> environment) {
         String inject = environment.getOrDefault(INJECT, "");
         String driver = environment.getOrDefault(DRIVER, "");
         String pcap = environment.getOrDefault(PCAP, "");

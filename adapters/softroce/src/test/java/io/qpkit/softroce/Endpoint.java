@@ -30,8 +30,8 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /** A QP with one CQ for both of its queues, and one registered buffer. */
-final class End {
-    final Rig rig;
+final class Endpoint {
+    final TestDevice fixture;
     final Device device;
     final QpType type;
     final Cq cq;
@@ -39,14 +39,14 @@ final class End {
     final ByteBuffer memory;
     final Mr mr;
 
-    End(Rig rig, QpType type, int bytes, Cq cq, @Nullable Srq srq) throws VerbsException {
-        this.rig = rig;
-        this.device = rig.device;
+    Endpoint(TestDevice fixture, QpType type, int bytes, Cq cq, @Nullable Srq srq) throws VerbsException {
+        this.fixture = fixture;
+        this.device = fixture.device;
         this.type = type;
         this.cq = cq;
-        qp = device.createQp(rig.pd, new QpInitAttr(type, cq, cq, srq, Rig.CAP, false, 1));
+        qp = device.createQp(fixture.pd, new QpInitAttr(type, cq, cq, srq, TestDevice.CAP, false, 1));
         memory = ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
-        mr = device.regMr(rig.pd, memory, Rig.ALL_ACCESS);
+        mr = device.regMr(fixture.pd, memory, TestDevice.ALL_ACCESS);
     }
 
     void bringUp(Gid peer, int peerQpn, QpAttr attr) throws VerbsException {
@@ -54,7 +54,7 @@ final class End {
     }
 
     void bringTo(QpState goal, Gid peer, int peerQpn, QpAttr attr) throws VerbsException {
-        QpAttr full = attr.withAhAttr(Rig.addressOf(peer)).with(QpField.DEST_QP_NUM, peerQpn);
+        QpAttr full = attr.withAhAttr(TestDevice.addressOf(peer)).with(QpField.DEST_QP_NUM, peerQpn);
         for (QpState state : List.of(QpState.INIT, QpState.RTR, QpState.RTS)) {
             if (state.code() <= goal.code()) {
                 device.modifyQp(qp, full.withState(state), required(state).with(Attr.STATE));
@@ -122,7 +122,7 @@ final class End {
     }
 
     Completion next() throws VerbsException {
-        long deadlineNs = device.nowNs() + Rig.PATIENCE_NS;
+        long deadlineNs = device.nowNs() + TestDevice.PATIENCE_NS;
         while (device.nowNs() < deadlineNs) {
             List<Completion> polled = device.pollCq(cq, 1);
             if (!polled.isEmpty()) {
@@ -139,7 +139,7 @@ final class End {
         while (seen.size() < completions.length) {
             seen.add(next());
         }
-        rig.settle();
+        fixture.settle();
         seen.addAll(device.pollCq(cq, 100));
         assertThat(seen).map(each -> each.wrId() + " " + each.status()).containsExactly(completions);
     }

@@ -6,7 +6,7 @@ import java.util.ArrayDeque;
  * Bounds the packets that all RC QPs together have under way to and from other devices. RoCE counts on a lossless
  * network, and a socket is not one: many full windows at once overflow it until retries run out.
  */
-final class Budget {
+final class SharedWindow {
     /** After this long without an answer the charges are forgotten, so that a dead peer does not stop the other QPs. */
     private static final long STALL_NS = 20_000_000;
 
@@ -68,7 +68,7 @@ final class Budget {
     private int holders;
     private long epoch;
 
-    Budget(int limit, Timers timers) {
+    SharedWindow(int limit, Timers timers) {
         this.limit = limit;
         this.stall = timers.create(this::forgetCharges);
     }

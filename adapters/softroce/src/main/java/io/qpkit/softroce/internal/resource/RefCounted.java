@@ -4,10 +4,10 @@ import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.VerbsException;
 
 /** An object that others depend on, and that cannot be destroyed before them. */
-public abstract class Shared {
+public abstract class RefCounted {
     private int users;
 
-    Shared() {}
+    RefCounted() {}
 
     public final void retain() {
         users++;

@@ -1,6 +1,6 @@
-package io.qpkit.preload.internal;
+package io.qpkit.internal.preload;
 
-import io.qpkit.softroce.internal.device.SoftDevice;
+import io.qpkit.internal.softroce.UdpEngine;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.File;
@@ -29,7 +29,8 @@ public final class Preload {
         return environment(library(), settings, inherited);
     }
 
-    static Map<String, String> environment(Path library, Settings settings, Map<String, String> inherited)
+    /** The same for another build of the library. */
+    public static Map<String, String> environment(Path library, Settings settings, Map<String, String> inherited)
             throws DeviceUnavailableException {
         if (!Files.isRegularFile(library)) {
             throw new DeviceUnavailableException("qpkit was built without " + LIBRARY
@@ -54,14 +55,14 @@ public final class Preload {
     }
 
     /** Beside this module's jar or folder of classes, both in Maven's output and in the launcher's. */
-    static Path library() {
+    public static Path library() {
         return codeOf(Preload.class).resolveSibling(LIBRARY);
     }
 
     /** The engine comes first, because each jar that is searched costs the program time and a descriptor. */
     private static String classPathUrls() {
         Stream<Path> engine =
-                Stream.of(Preload.class, SoftDevice.class, Device.class).map(Preload::codeOf);
+                Stream.of(Preload.class, UdpEngine.class, Device.class).map(Preload::codeOf);
         Stream<Path> all = Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
                 .map(Path::of);
         return Stream.concat(engine, all)

@@ -1,0 +1,95 @@
+package io.qpkit.internal.softroce;
+
+import io.qpkit.softroce.internal.device.Devices;
+import io.qpkit.softroce.internal.device.SoftDevice;
+import io.qpkit.softroce.internal.driver.Driver;
+import io.qpkit.softroce.internal.driver.Drivers;
+import io.qpkit.softroce.internal.driver.Quirk;
+import io.qpkit.softroce.internal.resource.Limits;
+import io.qpkit.softroce.internal.resource.Mapping;
+import io.qpkit.verbs.Access;
+import io.qpkit.verbs.AsyncEvent;
+import io.qpkit.verbs.Cq;
+import io.qpkit.verbs.Device;
+import io.qpkit.verbs.DeviceUnavailableException;
+import io.qpkit.verbs.Mr;
+import io.qpkit.verbs.Pd;
+import io.qpkit.verbs.Qp;
+import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.VerbsException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The engine on a UDP socket, with the calls that a libibverbs program needs and {@link Device} lacks. */
+public final class UdpEngine {
+    public static final int MAX_MESSAGE_BYTES = Limits.MESSAGE_BYTES;
+    public static final int MAX_OBJECTS_OF_A_KIND = Limits.OBJECTS_OF_A_KIND;
+    public static final int PORT = Limits.PORT;
+
+    /** Memory of any length that work requests address from {@code iova} up. {@code slice} maps an offset and a length. */
+    public record Memory(long iova, long length, BiFunction<Long, Integer, ByteBuffer> slice) {
+        private Mapping mapping() {
+            return Mapping.of(iova, length, slice::apply);
+        }
+    }
+
+    private final Driver driver;
+    private final SoftDevice device;
+
+    /** {@code driverName} is one of {@link #driverNames}, or null for the reference behaviour. */
+    public UdpEngine(String name, @Nullable String driverName, @Nullable Path pcap) throws DeviceUnavailableException {
+        driver = Optional.ofNullable(driverName).flatMap(Drivers::named).orElse(Driver.PLAIN);
+        device = Devices.onUdp(name, pcap, driver);
+    }
+
+    public static List<String> driverNames() {
+        return Drivers.names();
+    }
+
+    public Device verbs() {
+        return device;
+    }
+
+    public boolean copiesInlineData() {
+        return !driver.has(Quirk.INLINE_IS_IGNORED);
+    }
+
+    public Mr regMr(Pd pd, Memory memory, Set<Access> access) throws VerbsException {
+        return device.regMr(pd, memory.mapping(), access);
+    }
+
+    public Mr reregMr(Mr mr, Pd pd, Memory memory, Set<Access> access) throws VerbsException {
+        return device.reregMr(mr, pd, memory.mapping(), access);
+    }
+
+    public void resizeCq(Cq cq, int cqe) throws VerbsException {
+        device.resizeCq(cq, cqe);
+    }
+
+    /** The addresses of inline data are offsets into {@code inlineData}. */
+    public void postSend(Qp qp, List<SendWr> chain, ByteBuffer inlineData, boolean allOrNone) throws VerbsException {
+        device.postSend(qp, chain, inlineData, allOrNone);
+    }
+
+    /** The listeners are called with the device locked, on whichever thread runs the engine. */
+    public void sendEventsTo(Consumer<AsyncEvent> onAsync, Consumer<Cq> onNotification) {
+        device.sendEventsTo(onAsync, onNotification);
+    }
+
+    /** Call this before sleeping until an event comes. */
+    public void handOverToThread() {
+        device.handOverToThread();
+    }
+
+    /** Sends the delayed ACKs, as closing would. Returns why the capture is incomplete, if it is. */
+    public Optional<IOException> flush() {
+        return device.flush();
+    }
+}
