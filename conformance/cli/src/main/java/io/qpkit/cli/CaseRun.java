@@ -10,8 +10,8 @@ import io.qpkit.internal.kit.report.Shard;
 import io.qpkit.internal.kit.report.Terms;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Outcome;
-import io.qpkit.internal.kit.run.HostChecks;
 import io.qpkit.internal.model.graph.StateGraph;
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.InputException;
 import io.qpkit.rules.RuleBook;
@@ -19,10 +19,8 @@ import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.IntFunction;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -33,48 +31,34 @@ final class CaseRun {
      * @param out the folder for the reports, if any are wanted
      */
     record Selection(
-            List<Job> jobs,
+            List<SelectedCase> cases,
             boolean wholeSuite,
             UnaryOperator<String> again,
             ConsoleReport.Detail detail,
             @Nullable Path out,
             @Nullable Shard shard) {
         Selection(
-                List<Job> jobs,
+                List<SelectedCase> cases,
                 boolean wholeSuite,
                 UnaryOperator<String> again,
                 ConsoleReport.Detail detail,
                 @Nullable Path out) {
-            this(jobs, wholeSuite, again, detail, out, null);
+            this(cases, wholeSuite, again, detail, out, null);
         }
 
         Selection only(Shard part) {
-            return new Selection(part.share(jobs), wholeSuite && part.count() == 1, again, detail, out, part);
+            return new Selection(part.share(cases), wholeSuite && part.count() == 1, again, detail, out, part);
         }
-    }
-
-    /** Gives each job's result. */
-    interface Source extends AutoCloseable {
-        DeviceInfo device();
-
-        CaseResult run(Job job) throws DeviceUnavailableException;
-
-        /** The result of a job whose turn has not come. Any thread may ask. */
-        default Optional<CaseResult> finishedEarly(Job job) {
-            return Optional.empty();
-        }
-
-        /** What the device's host shows after the last job. */
-        default HostChecks.Findings finish() throws DeviceUnavailableException {
-            return HostChecks.Findings.NONE;
-        }
-
-        @Override
-        void close() throws DeviceUnavailableException;
     }
 
     /** Fewer cases are over before more engines or machines have paid for themselves. */
-    private static final int FEWEST_FOR_LANES = 200;
+    private static final int FEWEST_FOR_JOBS = 200;
+
+    /** The same on every machine, since the QP numbers in a report depend on it. */
+    private static final int ENGINES = 4;
+
+    /** More than there may be processors: much of a machine's time goes in waiting for what its driver never does. */
+    private static final int MACHINES = 6;
 
     private final Streams streams;
     private final RunOptions options;
@@ -97,35 +81,27 @@ final class CaseRun {
         ReportFolder folder = selection.out() == null
                 ? null
                 : ReportFolder.prepare(selection.out())
-                        .showing(selection.jobs().stream().map(Job::subject).toList());
-        try (Source target = open(selection.jobs(), adapters)) {
-            Expectations expected = pending.on(target.device());
-            RunPlan plan = plan(selection, target.device(), expected.terms());
-            RunLog log =
-                    new RunLog(streams, plan, expected, selection.detail(), folder, ahead(selection.jobs(), target));
+                        .showing(selection.cases().stream()
+                                .map(SelectedCase::subject)
+                                .toList());
+        try (DevicePool pool = options.open(jobs(selection.cases().size()), rules, adapters, streams)) {
+            Expectations expected = pending.on(pool.device());
+            RunLog log = new RunLog(
+                    streams, plan(selection, pool.device(), expected.terms()), expected, selection.detail(), folder);
             Thread onSignal = new Thread(() -> interrupt(log), "qpkit-interrupt");
             Runtime.getRuntime().addShutdownHook(onSignal);
             try {
-                return runAll(selection.jobs(), target, log);
+                return runAll(selection.cases(), pool, log);
             } finally {
                 forget(onSignal);
             }
         }
     }
 
-    private Source open(List<Job> jobs, Adapters adapters) throws DeviceUnavailableException {
-        if (jobs.size() < FEWEST_FOR_LANES || !(options.isCopyable() || options.isVirtual())) {
-            return Target.open(rules, options, adapters, streams);
-        }
-        Lanes.Runners runners = options.runners(rules, adapters, streams);
-        return options.isVirtual() ? Lanes.ofMachines(runners, jobs) : Lanes.ofEngines(runners, jobs);
-    }
-
-    private static IntFunction<List<CaseResult>> ahead(List<Job> jobs, Source target) {
-        return taken -> jobs.stream()
-                .skip(taken)
-                .flatMap(job -> target.finishedEarly(job).stream())
-                .toList();
+    private int jobs(int cases) {
+        // A seeded race needs the processors to itself.
+        int jobs = cases < FEWEST_FOR_JOBS || options.injects() ? options.jobs(1, 1) : options.jobs(ENGINES, MACHINES);
+        return Math.max(1, Math.min(jobs, cases));
     }
 
     private RunPlan plan(Selection selection, DeviceInfo device, Terms terms) throws IOException {
@@ -138,7 +114,7 @@ final class CaseRun {
                 Version.number(),
                 device,
                 options.strict(),
-                selection.jobs().size(),
+                selection.cases().size(),
                 selection.wholeSuite(),
                 options.rulesFor(rules, device),
                 cells,
@@ -147,12 +123,15 @@ final class CaseRun {
                 selection.shard());
     }
 
-    private static RunReport runAll(List<Job> jobs, Source target, RunLog log) throws DeviceUnavailableException {
+    static RunReport runAll(List<SelectedCase> cases, DevicePool pool, RunLog log) throws DeviceUnavailableException {
         log.begin();
+        List<CompletableFuture<CaseResult>> results =
+                Seq.map(cases, selected -> pool.submit((target, job) -> target.run(selected)));
+        log.expect(results);
         try {
-            for (Iterator<Job> left = jobs.iterator(); left.hasNext() && !log.hasEnded(); ) {
-                CaseResult result = target.run(left.next());
-                log.add(left.hasNext() ? result : target.finish().addedTo(result));
+            for (int at = 0; at < results.size() && !log.hasEnded(); at++) {
+                CaseResult result = pool.await(results.get(at), () -> {});
+                log.add(at + 1 < results.size() ? result : pool.finish().addedTo(result));
             }
         } catch (DeviceUnavailableException e) {
             log.end(Ending.DEVICE_LOST);

@@ -14,7 +14,6 @@ import io.qpkit.internal.kit.report.Shard;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.run.HostChecks;
-import io.qpkit.internal.kit.scenario.Journal;
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.Rule;
@@ -31,10 +30,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -51,8 +51,17 @@ final class FuzzRun {
         }
     }
 
-    /** Ctrl-C waits this long for the scenario under way, and for the reports. */
-    private static final long GRACE_SECONDS = 30;
+    /** Ctrl-C waits this long for the scenarios under way, and then as long again for the reports. */
+    private static final long GRACE_SECONDS = 15;
+
+    /** Enough that a slow scenario does not leave the other jobs idle. */
+    private static final int SCENARIOS_AHEAD_PER_JOB = 8;
+
+    private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
+    private static final int ENGINES = Math.min(8, PROCESSORS);
+
+    /** A machine has two processors. */
+    private static final int MACHINES = Math.max(1, Math.min(6, PROCESSORS / 2));
 
     private final RuleBook rules = RuleBook.standard();
     private final Streams streams;
@@ -60,6 +69,7 @@ final class FuzzRun {
     private final Extent extent;
     private final Path out;
     private final Map<String, CaseResult> findings = new LinkedHashMap<>();
+
     private final Map<String, String> replays = new HashMap<>();
     private final CountDownLatch finished = new CountDownLatch(1);
     private volatile boolean interrupted;
@@ -78,59 +88,58 @@ final class FuzzRun {
         ExpectationOptions.Pending pending = options.expectations().read(rules);
         ReportFolder folder = ReportFolder.prepare(out);
 
-        Thread onSignal = new Thread(this::interrupt, "qpkit-interrupt");
-        try (Target target = Target.open(rules, options, adapters, streams);
-                Journal journal = Journal.in(out)) {
+        try (DevicePool pool = options.open(options.jobs(ENGINES, MACHINES), rules, adapters, streams);
+                PoolExecutor executor = new PoolExecutor(pool, out, !options.isInMemory())) {
+            Expectations expected = pending.on(pool.device());
+            Thread onSignal = new Thread(() -> interrupt(pool), "qpkit-interrupt");
             Runtime.getRuntime().addShutdownHook(onSignal);
-            Expectations expected = pending.on(target.device());
-            return fuzz(
-                    new Fuzzer(rules, target.device(), target.executor(journal), extent.seed(), expected::isInProfile),
-                    target,
-                    expected,
-                    folder,
-                    journal);
+            try {
+                return fuzz(pool, executor, expected, folder);
+            } finally {
+                CaseRun.forget(onSignal);
+            }
         } finally {
             finished.countDown();
-            CaseRun.forget(onSignal);
         }
     }
 
-    private int fuzz(Fuzzer fuzzer, Target target, Expectations expected, ReportFolder folder, Journal journal)
+    private int fuzz(DevicePool pool, PoolExecutor executor, Expectations expected, ReportFolder folder)
             throws DeviceUnavailableException, IOException {
-        DeviceInfo device = target.device();
+        DeviceInfo device = pool.device();
+        Fuzzer fuzzer = new Fuzzer(rules, device, executor, extent.seed(), expected::isInProfile);
         Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         FuzzProgress progress =
                 new FuzzProgress(streams, fuzzer, HostChecks.rulesOfVerbs(rules).size());
+        executor.whileWaiting(progress::show);
         ConsoleReport console =
                 new ConsoleReport(streams.out(), plan(device, fuzzer, expected), ConsoleReport.Detail.FAILURES);
+        Consumer<FuzzFinding> keep = found -> {
+            progress.erase();
+            keep(found, device, expected, console);
+        };
         streams.out()
                 .println(Printable.of("Fuzzing " + device.name() + " with seed " + extent.seed()
-                        + (extent.shard() == null ? "" : ", shard " + extent.shard()) + "; journal " + journal.file()));
+                        + (extent.shard() == null ? "" : ", shard " + extent.shard())
+                        + (pool.jobs() == 1 ? "" : ", " + pool.jobs() + " jobs")
+                        + executor.journals().stream()
+                                .map(file -> "; journal " + file)
+                                .collect(Collectors.joining())));
         console.printNotices();
-        Shard shard = extent.shard();
-        Duration time = extent.time();
         Ending ending = Ending.INTERNAL_ERROR;
         try {
-            for (long number = shard == null ? 0 : shard.number() - 1;
-                    number < extent.runs() && !interrupted;
-                    number += shard == null ? 1 : shard.count()) {
-                Optional<FuzzFinding> found = fuzzer.next(number, () -> interrupted);
-                if (found.isPresent()) {
-                    progress.erase();
-                    keep(found.get(), device, expected, console);
-                }
-                progress.show();
-                if (time != null && progress.elapsed().compareTo(time) >= 0) {
-                    break;
-                }
-            }
-            keepLast(target.finish(), expected, console);
+            search(fuzzer, pool.jobs(), progress, keep);
+            keepLast(pool.finish(), expected, console);
             ending = interrupted ? Ending.INTERRUPTED : Ending.COMPLETE;
-            journal.discard();
+            executor.discardJournals();
+        } catch (CancellationException stuckAfterCtrlC) {
+            ending = Ending.INTERRUPTED;
         } catch (DeviceUnavailableException lost) {
             ending = Ending.DEVICE_LOST;
             throw lost;
         } finally {
+            fuzzer.findings().stream()
+                    .filter(found -> !findings.containsKey(idOf(found.name())))
+                    .forEach(keep);
             progress.erase();
             List<CaseResult> results = Seq.append(List.copyOf(findings.values()), coverage(fuzzer, progress.elapsed()));
             folder.write(new RunReport(plan(device, fuzzer, expected), results, ending, started, progress.elapsed()));
@@ -146,8 +155,36 @@ final class FuzzRun {
                         : ExitStatus.OK;
     }
 
+    /** Every scenario that is started is also finished, so the run is the seed's first so many whatever ends it. */
+    private void search(Fuzzer fuzzer, int jobs, FuzzProgress progress, Consumer<FuzzFinding> keep)
+            throws DeviceUnavailableException {
+        Shard shard = extent.shard();
+        Duration time = extent.time();
+        int ahead = jobs == 1 && !options.isInMemory()
+                ? 1
+                : Math.min(jobs * SCENARIOS_AHEAD_PER_JOB, Fuzzer.MOST_UNDER_WAY);
+        long number = shard == null ? 0 : shard.number() - 1;
+        boolean timeIsUp = false;
+        while (true) {
+            while (fuzzer.underWay() < ahead && number < extent.runs() && !timeIsUp && !interrupted) {
+                fuzzer.start(number);
+                number += shard == null ? 1 : shard.count();
+            }
+            if (fuzzer.underWay() == 0) {
+                return;
+            }
+            fuzzer.finishOldest(() -> interrupted).ifPresent(keep);
+            progress.show();
+            timeIsUp = time != null && progress.elapsed().compareTo(time) >= 0;
+        }
+    }
+
+    private String idOf(String name) {
+        return "fuzz/" + extent.name() + "/" + name;
+    }
+
     private void keep(FuzzFinding found, DeviceInfo device, Expectations expected, ConsoleReport console) {
-        String id = "fuzz/" + extent.name() + "/" + found.name();
+        String id = idOf(found.name());
         FindingFiles files = FindingFiles.write(out, found.name() + "-" + extent.name(), found, device);
         CaseResult run = found.execution().result();
         CaseResult result = expected.apply(
@@ -177,7 +214,7 @@ final class FuzzRun {
     /** What a host shows after the last scenario belongs to none of them. */
     private void keepLast(HostChecks.Findings last, Expectations expected, ConsoleReport console) {
         if (!last.failures().isEmpty()) {
-            String id = "fuzz/" + extent.name() + "/end";
+            String id = idOf("end");
             CaseResult empty = new CaseResult(
                     id,
                     "After the last scenario",
@@ -205,7 +242,7 @@ final class FuzzRun {
                 .collect(Collectors.toSet());
         boolean any = fuzzer.cleanRuns() > 0;
         return new CaseResult(
-                "fuzz/" + extent.name() + "/sound",
+                idOf("sound"),
                 fuzzer.cleanRuns() + " random scenarios that broke no rule",
                 any ? Outcome.PASSED : Outcome.SKIPPED,
                 reached,
@@ -230,10 +267,13 @@ final class FuzzRun {
                 extent.shard());
     }
 
-    private void interrupt() {
+    private void interrupt(DevicePool pool) {
         interrupted = true;
         try {
-            finished.await(GRACE_SECONDS, TimeUnit.SECONDS);
+            if (!finished.await(GRACE_SECONDS, TimeUnit.SECONDS)) {
+                pool.cancel();
+                finished.await(GRACE_SECONDS, TimeUnit.SECONDS);
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -96,7 +96,7 @@ final class RecordCommand implements Callable<Integer> {
         return new CaseRun(quiet, options)
                 .perform(new CaseRun.Selection(
                         Suite.cases(rules).stream()
-                                .map(each -> new Job(each, null))
+                                .map(each -> new SelectedCase(each, null))
                                 .toList(),
                         true,
                         id -> options.again("run", "--filter", id),

@@ -47,14 +47,15 @@ final class ReplayCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws DeviceUnavailableException, IOException {
-        List<Job> jobs = files.stream().distinct().map(ReplayCommand::read).toList();
+        List<SelectedCase> cases =
+                files.stream().distinct().map(ReplayCommand::read).toList();
         UnaryOperator<String> again = file -> options.again("replay", file.startsWith("-") ? "./" + file : file);
         return new CaseRun(streams, options)
-                .run(new CaseRun.Selection(jobs, false, again, ConsoleReport.Detail.EVERY_CASE, out));
+                .run(new CaseRun.Selection(cases, false, again, ConsoleReport.Detail.EVERY_CASE, out));
     }
 
     /** Keeps the text for a worker process, since a pipe cannot be read twice. */
-    private static Job read(Path file) {
+    private static SelectedCase read(Path file) {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(Yaml.MAX_BYTES + 1);
@@ -65,6 +66,6 @@ final class ReplayCommand implements Callable<Integer> {
             throw new InputException(file + ": larger than the limit of " + (Yaml.MAX_BYTES >> 20) + " MiB");
         }
         String text = new String(bytes, StandardCharsets.UTF_8);
-        return new Job(new Case(file.toString(), ScenarioFile.parse(file.toString(), text)), text);
+        return new SelectedCase(new Case(file.toString(), ScenarioFile.parse(file.toString(), text)), text);
     }
 }

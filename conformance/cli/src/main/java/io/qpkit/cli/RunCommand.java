@@ -60,7 +60,7 @@ final class RunCommand implements Callable<Integer> {
         List<Case> suite = Suite.cases(RuleBook.standard());
         List<Case> cases = filters.isEmpty() ? suite : filtered(suite);
         CaseRun.Selection selection = new CaseRun.Selection(
-                cases.stream().map(each -> new Job(each, null)).toList(),
+                cases.stream().map(each -> new SelectedCase(each, null)).toList(),
                 cases.size() == suite.size(),
                 id -> options.again("run", "--filter", id),
                 cases.size() == 1 ? ConsoleReport.Detail.EVERY_CASE : ConsoleReport.Detail.FAILURES,
@@ -70,7 +70,9 @@ final class RunCommand implements Callable<Integer> {
                     ShardOption.parse(shard, cases.stream().map(Case::id).toList(), selection.wholeSuite()));
         }
         if (list) {
-            selection.jobs().forEach(job -> streams.out().println(job.subject().id()));
+            selection
+                    .cases()
+                    .forEach(each -> streams.out().println(each.subject().id()));
             return ExitStatus.OK;
         }
         return new CaseRun(streams, options).run(selection);

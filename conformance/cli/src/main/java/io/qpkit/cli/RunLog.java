@@ -15,7 +15,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,24 +29,21 @@ final class RunLog {
     private final RunPlan plan;
     private final Expectations expected;
     private final @Nullable ReportFolder folder;
-    private final IntFunction<List<CaseResult>> ahead;
     private final ConsoleReport console;
     private final Progress progress;
     private final Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
     private final long startedNs = System.nanoTime();
     private final List<CaseResult> results = new ArrayList<>();
+    private List<CompletableFuture<CaseResult>> coming = List.of();
     private int failed;
     private @Nullable RunReport report;
 
-    /** From the number of results that were added, {@code ahead} gives those of later cases that have finished. */
     RunLog(
             Streams streams,
             RunPlan plan,
             Expectations expected,
             ConsoleReport.Detail detail,
-            @Nullable ReportFolder folder,
-            IntFunction<List<CaseResult>> ahead) {
-        this.ahead = ahead;
+            @Nullable ReportFolder folder) {
         this.streams = streams;
         this.plan = plan;
         this.expected = expected;
@@ -56,6 +54,11 @@ final class RunLog {
 
     synchronized void begin() {
         console.printHeading();
+    }
+
+    /** All the run's results, in order. If it ends early, those that are done are reported even if not yet added. */
+    synchronized void expect(List<CompletableFuture<CaseResult>> all) {
+        coming = all;
     }
 
     synchronized boolean hasEnded() {
@@ -83,7 +86,11 @@ final class RunLog {
         if (report != null) {
             return report;
         }
-        ahead.apply(results.size()).forEach(this::add);
+        coming.stream()
+                .skip(results.size())
+                .filter(Future::isDone)
+                .map(CompletableFuture::join)
+                .forEach(this::add);
         RunReport ended = expected.reviewed(
                 new RunReport(plan, results, ending, started, Duration.ofNanos(System.nanoTime() - startedNs)));
         report = ended;

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options that {@code run} and {@code replay} share. */
+/** The options that {@code run}, {@code replay}, {@code fuzz} and {@code profile record} share. */
 final class RunOptions {
     private enum Verbs {
         PLAIN,
@@ -36,6 +36,7 @@ final class RunOptions {
     }
 
     private static final int LARGEST_BYTE = 255;
+    private static final int MOST_JOBS = 32;
     private static final int LARGEST_TIME_SCALE = 1_000_000;
 
     @Option(
@@ -71,6 +72,12 @@ final class RunOptions {
             description = "Makes every wait N times as long, for a slow device such as a simulator.")
     private double timeScale = 1;
 
+    @Option(
+            names = {"-j", "--jobs"},
+            paramLabel = "N",
+            description = "Tests N engines or virtual machines at once. The default depends on the device.")
+    private @Nullable Integer jobs;
+
     @Option(names = "--strict", description = "Fails a case that would only warn.")
     private boolean strict;
 
@@ -102,6 +109,7 @@ final class RunOptions {
             throw new InputException("--time-scale is from 1 to " + LARGEST_TIME_SCALE + ", not " + timeScale);
         }
         host.check(peer == null ? List.of(device) : List.of(device, peer));
+        checkJobs();
         if (isElsewhere()) {
             if (pcap != null || inject != null) {
                 throw new InputException("--pcap and --inject go with neither --via nor vm:rxe");
@@ -112,22 +120,54 @@ final class RunOptions {
             throw new InputException(
                     "--pcap records only soft and soft-udp; use tcpdump or ibdump on a NIC, and 'qpkit exec --pcap FILE' for ibverbs:soft0");
         }
-        if (peer != null && Stream.of(device, peer).anyMatch(RunOptions::isInMemory)) {
+        if (peer != null && Stream.of(device, peer).anyMatch(name -> isInMemory(name))) {
             throw new InputException(
                     "--peer needs two devices on one network, and soft has a wire to itself; try --device soft-udp --peer soft-udp");
         }
     }
 
-    /** Whether several of the device can run side by side. A capture has one writer, and a seeded race needs the processors. */
-    boolean isCopyable() {
-        return isInMemory(device) && pcap == null && inject == null;
+    private void checkJobs() {
+        if (jobs == null || jobs == 1) {
+            return;
+        }
+        if (jobs < 1 || jobs > MOST_JOBS) {
+            throw new InputException("--jobs is from 1 to " + MOST_JOBS + ", not " + jobs);
+        }
+        if (!isInMemory() && !isVirtual()) {
+            throw new InputException("--jobs " + jobs + " needs a device for each job, which only soft, soft:DRIVER"
+                    + " and vm:rxe offer; jobs that shared " + device + " could disturb each other's results."
+                    + " To use several devices or hosts, give each a --shard");
+        }
+        if (pcap != null) {
+            throw new InputException("--pcap records one device, so it does not go with --jobs " + jobs);
+        }
+    }
+
+    /** What {@code --jobs} says, or else the default for the kind of device. */
+    int jobs(int onEngines, int onMachines) {
+        return jobs != null ? jobs : isVirtual() ? onMachines : isInMemory() && pcap == null ? onEngines : 1;
+    }
+
+    DevicePool open(int count, RuleBook rules, Adapters adapters, Streams streams) throws DeviceUnavailableException {
+        return new DevicePool(
+                Target.opener(rules, this, adapters, streams),
+                count,
+                isVirtual() ? DevicePool.Dispatch.FIRST_FREE : DevicePool.Dispatch.ROUND_ROBIN);
+    }
+
+    boolean injects() {
+        return inject != null;
+    }
+
+    boolean isInMemory() {
+        return isInMemory(device);
     }
 
     boolean isElsewhere() {
         return host.isElsewhere(device);
     }
 
-    boolean isVirtual() {
+    private boolean isVirtual() {
         return HostOptions.isVirtual(device);
     }
 
@@ -190,21 +230,21 @@ final class RunOptions {
     }
 
     /** For a device in this process or on a host. */
-    Lanes.Runners runners(RuleBook rules, Adapters adapters, Streams streams) throws DeviceUnavailableException {
+    DevicePool.Opener inProcess(RuleBook rules, Adapters adapters, Streams streams) throws DeviceUnavailableException {
         if (!isElsewhere()) {
             DeviceSource source = prepareDevice(adapters);
             RunSettings settings = settings(adapters);
-            return () -> Runner.open(rules, source, settings);
+            return () -> new Target.InProcess(Runner.open(rules, source, settings));
         }
         HostOptions.Hosts hosts = host.prepare(settings().patience().hang(), streams);
         String second = peer;
         return () -> {
             Host there = hosts.next();
             RunSettings settings = settings().withHost(there);
-            return Runner.open(
+            return new Target.InProcess(Runner.open(
                     rules,
                     () -> there.open(device, deviceOptions()),
-                    second == null ? settings : settings.withPeer(() -> there.open(second, deviceOptions())));
+                    second == null ? settings : settings.withPeer(() -> there.open(second, deviceOptions()))));
         };
     }
 

@@ -11,19 +11,22 @@ import io.qpkit.internal.kit.worker.Supervisor;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Where cases run: in this process, or in a worker if a device in it could crash it. */
-sealed interface Target extends CaseRun.Source {
+interface Target extends AutoCloseable {
+
     int FROZEN_SECONDS = 30;
 
-    static Target open(RuleBook rules, RunOptions options, Adapters adapters, Streams streams)
+    static DevicePool.Opener opener(RuleBook rules, RunOptions options, Adapters adapters, Streams streams)
             throws DeviceUnavailableException {
-        return !options.isElsewhere() && options.runsNativeCode(adapters)
-                ? new InWorker(new Supervisor(
-                        rules,
-                        new Supervisor.Launch(
-                                WorkerMain.class, options.words(), line -> passOn(line, streams), FROZEN_SECONDS)))
-                : new InProcess(options.runners(rules, adapters, streams).open());
+        if (options.isElsewhere() || !options.runsNativeCode(adapters)) {
+            return options.inProcess(rules, adapters, streams);
+        }
+        Supervisor.Launch launch =
+                new Supervisor.Launch(WorkerMain.class, options.words(), line -> passOn(line, streams), FROZEN_SECONDS);
+        return () -> new InWorker(new Supervisor(rules, launch));
     }
 
     static void passOn(String providerOutput, Streams streams) {
@@ -31,7 +34,19 @@ sealed interface Target extends CaseRun.Source {
         streams.err().flush();
     }
 
-    Execution.Executor executor(Journal journal);
+    DeviceInfo device();
+
+    CaseResult run(SelectedCase selected) throws DeviceUnavailableException;
+
+    Execution.Executor executor(@Nullable Journal journal);
+
+    /** What the device's host shows after the last case. */
+    default HostChecks.Findings finish() throws DeviceUnavailableException {
+        return HostChecks.Findings.NONE;
+    }
+
+    @Override
+    void close() throws DeviceUnavailableException;
 
     record InProcess(Runner runner) implements Target {
         @Override
@@ -40,12 +55,12 @@ sealed interface Target extends CaseRun.Source {
         }
 
         @Override
-        public CaseResult run(Job job) throws DeviceUnavailableException {
-            return runner.run(job.subject());
+        public CaseResult run(SelectedCase selected) throws DeviceUnavailableException {
+            return runner.run(selected.subject());
         }
 
         @Override
-        public Execution.Executor executor(Journal journal) {
+        public Execution.Executor executor(@Nullable Journal journal) {
             return Execution.by(runner, journal);
         }
 
@@ -67,14 +82,15 @@ sealed interface Target extends CaseRun.Source {
         }
 
         @Override
-        public CaseResult run(Job job) throws DeviceUnavailableException {
+        public CaseResult run(SelectedCase selected) throws DeviceUnavailableException {
             return supervisor.run(
-                    new Order(job.subject().id(), job.yaml()), job.subject().scenario());
+                    new Order(selected.subject().id(), selected.yaml()),
+                    selected.subject().scenario());
         }
 
         @Override
-        public Execution.Executor executor(Journal journal) {
-            return supervisor.attempts(journal);
+        public Execution.Executor executor(@Nullable Journal journal) {
+            return supervisor.attempts(Objects.requireNonNull(journal));
         }
 
         @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.qpkit.ibverbs.Ibverbs;
+import io.qpkit.internal.kit.scenario.ScenarioFile;
 import io.qpkit.internal.preload.Preload;
 import io.qpkit.internal.preload.Settings;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +36,41 @@ class FuzzCommandTest {
                 .contains("rule flush.send.posted-late");
         qpkit("replay", yaml).outputOf(0);
         assertThat(folder).isDirectoryNotContaining("glob:**/journal*");
+    }
+
+    @Test
+    void theNumberOfJobsChangesNeitherTheScenariosNorTheFindings() {
+        List<String> outputs = Stream.of(1, 3)
+                .map(jobs -> qpkit(
+                                "fuzz",
+                                "--inject",
+                                "fence-ignored",
+                                "--seed",
+                                1,
+                                "--runs",
+                                160,
+                                "--jobs",
+                                jobs,
+                                "--out",
+                                folder)
+                        .outputOf(1))
+                .toList();
+        assertThat(outputs.get(1))
+                .startsWith("Fuzzing soft with seed 1, 3 jobs")
+                .contains("160 scenarios");
+        assertThat(outputs.get(1).lines().filter(line -> line.matches("Broken: .*|\\d+ scenarios.*")))
+                .hasSizeGreaterThan(1)
+                .doesNotHaveDuplicates()
+                .isSubsetOf(outputs.get(0).lines().toList());
+    }
+
+    @Test
+    void aFindingIsKeptIfTheDeviceIsLostWhileItIsShrunk() throws IOException {
+        assertThat(qpkit("fuzz", "--device", TestDevices.FLAKY, "--seed", 1, "--runs", 9, "--out", folder)
+                        .outputOf(3))
+                .contains("failed again in 0 of 0 reruns");
+        assertThat(Report.in(folder).cases()).hasSizeGreaterThan(1);
+        assertThat(ScenarioFile.read(only("*-seed-1.yaml")).steps()).isNotEmpty();
     }
 
     /** In the last two, what the device did last is wrong only because of what it did before. */
@@ -89,7 +126,7 @@ class FuzzCommandTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"--time, soon, as in 30s", "--runs, 0, at least 1", "--shard, 3/2, shard"})
+    @CsvSource({"--time, soon, as in 30s", "--runs, 0, at least 1", "--shard, 3/2, shard", "--jobs, 0, from 1 to 32"})
     void aBadBoundIsRefused(String option, String value, String cause) {
         qpkit("fuzz", option, value, "--out", folder).assertError(2, cause);
     }

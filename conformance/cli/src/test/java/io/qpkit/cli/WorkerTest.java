@@ -84,7 +84,7 @@ class WorkerTest {
         String before = "version: 1\nqps: {a: RC}\nsteps:\n- bring: {qp: a, to: INIT}\n";
         Scenario fatal = ScenarioFile.parse("fatal", before + "- notify: a.send\n- query: a\n");
         try (Supervisor supervisor = supervisor(DyingDevice.NAME);
-                Journal journal = Journal.in(folder)) {
+                Journal journal = Journal.in(folder, 0)) {
             Execution death = supervisor.attempts(journal).execute(fatal, false);
             assertThat(death.result().findings().get(0).lastStep().orElseThrow().result())
                     .isEqualTo("the process exited with status 9");

@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
 /** A C program that makes a failed case's calls, and exits with 1 for as long as the device answers as it did. */
 public final class Reproducer {
     private static final Mustache TEMPLATE =
-            new DefaultMustacheFactory("io/qpkit/kit/internal/export").compile("reproducer.c.mustache");
+            new DefaultMustacheFactory("io/qpkit/internal/kit/export").compile("reproducer.c.mustache");
     private static final Set<QpType> USER_TYPES = Set.of(QpType.RC, QpType.UC, QpType.UD);
 
     private final Symbols symbols;

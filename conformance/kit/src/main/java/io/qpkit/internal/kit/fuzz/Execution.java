@@ -36,6 +36,16 @@ public record Execution(
     /** Whoever runs the fuzzer's scenarios. A {@code shortDeadline} attempt has a short deadline, and gives no C. */
     public interface Executor {
         Execution execute(Scenario scenario, boolean shortDeadline) throws DeviceUnavailableException;
+
+        /** An executor with several devices begins the scenario at once; this one runs it when the result is asked for. */
+        default Pending start(Scenario scenario) {
+            return () -> execute(scenario, false);
+        }
+    }
+
+    /** An execution that may not have ended yet. */
+    public interface Pending {
+        Execution await() throws DeviceUnavailableException;
     }
 
     public static final String ID = "fuzz";

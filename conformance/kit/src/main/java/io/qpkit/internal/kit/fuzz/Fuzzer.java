@@ -10,12 +10,14 @@ import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -27,7 +29,10 @@ import net.jqwik.api.Shrinkable;
 import net.jqwik.api.sessions.JqwikSession;
 import org.jspecify.annotations.Nullable;
 
-/** Runs random scenarios on a device, one for each call of {@link #next}. The same seed gives the same scenarios. */
+/**
+ * Runs random scenarios and keeps what they show. Several can be under way at once; their results are taken in the
+ * order in which they were started, so the same seed gives the same scenarios however many devices run them.
+ */
 public final class Fuzzer {
     /**
      * What tells two findings apart. Otherwise a known departure would hide a bug under the same rule, and one report
@@ -35,12 +40,21 @@ public final class Fuzzer {
      */
     private record Kind(Rule rule, boolean known, String kernelReport) {}
 
+    private record Started(
+            Shrinkable<List<Long>> choices, CoverageBias bias, Scenario scenario, Execution.Pending run) {}
+
+    /**
+     * Scenarios come in batches of this size. Each batch leans towards what was unreached when the last batch but one
+     * had ended, so no scenario depends on one that may still be running.
+     */
+    public static final int MOST_UNDER_WAY = 50;
+
     private static final int RERUNS = 5;
-    private static final int RUNS_PER_BIAS = 50;
+
     private static final int SHORT_ENOUGH = 8;
-    private static final int MOST_REDUCTIONS_PER_RULE = 3;
-    private static final Duration LONGEST_REDUCTION = Duration.ofSeconds(60);
-    private static final int MOST_TRIES_TO_REDUCE_KNOWN = 30;
+    private static final int MOST_SHRINKS_PER_RULE = 3;
+    private static final Duration LONGEST_SHRINK = Duration.ofSeconds(60);
+    private static final int MOST_TRIES_TO_SHRINK_KNOWN = 30;
 
     private final Execution.Executor executor;
     private final Predicate<Finding> isKnown;
@@ -52,6 +66,8 @@ public final class Fuzzer {
     private final Map<Kind, FuzzFinding> findings = new LinkedHashMap<>();
     private final Map<Kind, Integer> violations = new LinkedHashMap<>();
     private final Set<Rule> departures = new LinkedHashSet<>();
+    private final Queue<Started> underWay = new ArrayDeque<>();
+    private final Queue<CoverageBias> nextBiases = new ArrayDeque<>();
     private CoverageBias bias;
     private long runs;
     private long cleanRuns;
@@ -71,23 +87,43 @@ public final class Fuzzer {
         this.unreachedRules = new LinkedHashSet<>(HostChecks.rulesOfVerbs(rules));
         this.unreachedCells = new LinkedHashSet<>(scenarios.cells());
         this.bias = CoverageBias.towards(unreachedRules, unreachedCells);
+        nextBiases.addAll(List.of(bias, bias));
     }
 
-    /**
-     * Runs the seed's scenario of that number. Gives a discovery if it breaks a rule for the first time, or shows an
-     * old one better. {@code stop} cuts the shrinking short.
-     */
-    public Optional<FuzzFinding> next(long number, BooleanSupplier stop) throws DeviceUnavailableException {
-        if (runs++ % RUNS_PER_BIAS == 0) {
-            bias = CoverageBias.towards(unreachedRules, unreachedCells);
+    /** Starts the seed's scenario of that number. */
+    public void start(long number) {
+        if ((runs + underWay.size()) % MOST_UNDER_WAY == 0) {
+            bias = nextBiases.remove();
         }
         Shrinkable<List<Long>> chosen = choices.next(
                 new Random(new SplittableRandom(seed).nextLong() ^ new SplittableRandom(number).nextLong()));
         Scenario scenario = scenarios.expand(chosen.value(), bias);
-        Execution execution = executor.execute(scenario, false);
+        underWay.add(new Started(chosen, bias, scenario, executor.start(scenario)));
+    }
+
+    public int underWay() {
+        return underWay.size();
+    }
+
+    /** Starts one scenario and finishes it. */
+    public Optional<FuzzFinding> next(long number, BooleanSupplier stop) throws DeviceUnavailableException {
+        start(number);
+        return finishOldest(stop);
+    }
+
+    /**
+     * Waits for the oldest scenario under way. Gives a finding if it breaks a rule for the first time, or shows an old
+     * finding better. {@code stop} cuts the shrinking short.
+     */
+    public Optional<FuzzFinding> finishOldest(BooleanSupplier stop) throws DeviceUnavailableException {
+        Started started = underWay.remove();
+        Execution execution = started.run().await();
         steps += execution.stepsTaken();
         execution.rules().forEach(unreachedRules::remove);
         unreachedCells.removeAll(execution.cells());
+        if (++runs % MOST_UNDER_WAY == 0) {
+            nextBiases.add(CoverageBias.towards(unreachedRules, unreachedCells));
+        }
         Kind kind = kindOf(execution);
         execution.result().findings().stream()
                 .skip(kind == null ? 0 : 1)
@@ -98,10 +134,17 @@ public final class Fuzzer {
         }
         int count = violations.merge(kind, 1, Integer::sum);
         FuzzFinding earlier = findings.get(kind);
-        if (earlier != null && (kind.known() || count > MOST_REDUCTIONS_PER_RULE || flaws(earlier) <= SHORT_ENOUGH)) {
+        if (earlier != null && (kind.known() || count > MOST_SHRINKS_PER_RULE || flaws(earlier) <= SHORT_ENOUGH)) {
             return Optional.empty();
         }
-        FuzzFinding found = reduce(kind, chosen, scenario, execution, stop);
+        Scenario taken = new Scenario(
+                "Breaks " + kind.rule().id(),
+                started.scenario().needs(),
+                started.scenario().qps(),
+                started.scenario().steps().subList(0, execution.stepsTaken()));
+        // Kept as it is, in case the device is lost while it is being shrunk.
+        findings.putIfAbsent(kind, new FuzzFinding(nameOf(kind), kind.rule(), taken, execution, 0, 0));
+        FuzzFinding found = shrink(kind, started, taken, execution, stop);
         if (earlier != null && flaws(earlier) <= flaws(found)) {
             return Optional.empty();
         }
@@ -170,26 +213,19 @@ public final class Fuzzer {
         return List.copyOf(departures);
     }
 
-    private FuzzFinding reduce(
-            Kind kind, Shrinkable<List<Long>> chosen, Scenario scenario, Execution execution, BooleanSupplier stop)
+    private FuzzFinding shrink(Kind kind, Started started, Scenario taken, Execution execution, BooleanSupplier stop)
             throws DeviceUnavailableException {
-        Scenario taken = new Scenario(
-                "Breaks " + kind.rule().id(),
-                scenario.needs(),
-                scenario.qps(),
-                scenario.steps().subList(0, execution.stepsTaken()));
-
-        long endNs = System.nanoTime() + LONGEST_REDUCTION.toNanos();
-        AtomicInteger triesLeft = new AtomicInteger(kind.known() ? MOST_TRIES_TO_REDUCE_KNOWN : Integer.MAX_VALUE);
-        Scenario reduced = new Shrinker(
+        long endNs = System.nanoTime() + LONGEST_SHRINK.toNanos();
+        AtomicInteger triesLeft = new AtomicInteger(kind.known() ? MOST_TRIES_TO_SHRINK_KNOWN : Integer.MAX_VALUE);
+        Scenario shrunk = new Shrinker(
                         taken,
                         candidate -> triesLeft.getAndDecrement() > 0
                                 && kind.equals(kindOf(executor.execute(candidate, true))),
                         () -> stop.getAsBoolean() || triesLeft.get() <= 0 || System.nanoTime() - endNs > 0)
-                .of(chosen, fewer -> scenarios.expand(fewer, bias));
-        FuzzFinding small = rerun(
-                kind, new Scenario(taken.title(), reduced.needs(), reduced.qps(), reduced.steps()), execution, stop);
-        return small.repeated() > 0 || reduced.equals(taken) ? small : rerun(kind, taken, execution, stop);
+                .of(started.choices(), fewer -> scenarios.expand(fewer, started.bias()));
+        FuzzFinding small =
+                rerun(kind, new Scenario(taken.title(), shrunk.needs(), shrunk.qps(), shrunk.steps()), execution, stop);
+        return small.repeated() > 0 || shrunk.equals(taken) ? small : rerun(kind, taken, execution, stop);
     }
 
     private FuzzFinding rerun(Kind kind, Scenario scenario, Execution first, BooleanSupplier stop)

@@ -2,6 +2,7 @@ package io.qpkit.internal.kit.scenario;
 
 import io.qpkit.rules.InputException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
@@ -22,14 +23,23 @@ public final class Journal implements AutoCloseable {
     private final boolean durable;
 
     /** Its steps reach the kernel, which is enough where the device is Java. */
-    public static Journal in(Path folder) {
+    public static Journal in(Path folder, int job) {
         // Never the name of one that a crash has left behind.
         Path file = folder.resolve("journal-" + Instant.now().toEpochMilli() + "-"
-                + ProcessHandle.current().pid() + ".yaml");
+                + ProcessHandle.current().pid() + (job == 0 ? "" : "-" + (job + 1)) + ".yaml");
         try {
             return new Journal(Files.createFile(file), false);
         } catch (IOException e) {
             throw new InputException("cannot write " + file + ": " + e.getMessage());
+        }
+    }
+
+    /** Writes the journal of a scenario that ran without one. */
+    public static void leave(Path folder, int job, Scenario scenario) {
+        try (Journal journal = in(folder, job)) {
+            journal.write(textOf(scenario, scenario.steps().size()), true);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

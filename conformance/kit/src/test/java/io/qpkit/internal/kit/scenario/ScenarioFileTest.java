@@ -114,7 +114,7 @@ class ScenarioFileTest {
     void aJournalThatIsCutOffAnywhereInItsStepsGivesTheWholeOnes() throws IOException {
         Scenario scenario = ScenarioFile.parse("clean", CLEAN);
         String text;
-        try (Journal journal = Journal.in(folder)) {
+        try (Journal journal = Journal.in(folder, 0)) {
             journal.begin(ScenarioFile.parse(
                     "earlier", CLEAN.replace("A flush", "An earlier scenario, with a longer title")));
             journal.begin(scenario);

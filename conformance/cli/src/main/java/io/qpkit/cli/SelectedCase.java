@@ -4,4 +4,4 @@ import io.qpkit.internal.kit.scenario.Case;
 import org.jspecify.annotations.Nullable;
 
 /** @param yaml the text that the case was read from, or null for a case of the suite */
-record Job(Case subject, @Nullable String yaml) {}
+record SelectedCase(Case subject, @Nullable String yaml) {}
