@@ -18,7 +18,7 @@
     <c.adapter.flags>-shared -fPIC -fvisibility=hidden -Wmissing-prototypes -Wl,-z,defs,-z,now</c.adapter.flags>
     <c.headers>${project.build.directory}/headers</c.headers>
     <c.library>io/qpkit/ibverbs/libqpkit-ibverbs.so</c.library>
-    <c.agent>io/qpkit/ibverbs/internal/agent/qpkit-agent</c.agent>
+    <c.agent>io/qpkit/internal/agent/qpkit-agent</c.agent>
   </properties>
 
   <dependencies>
@@ -35,7 +35,7 @@
       <!-- For a host on which the built agent does not run. -->
       <resource>
         <directory>src/main/c</directory>
-        <targetPath>io/qpkit/ibverbs/internal/agent</targetPath>
+        <targetPath>io/qpkit/internal/agent</targetPath>
         <excludes><exclude>jni.c</exclude></excludes>
       </resource>
     </resources>

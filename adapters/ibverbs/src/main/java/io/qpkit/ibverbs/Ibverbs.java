@@ -11,10 +11,8 @@ import java.util.Optional;
 
 /** Opens the devices of the system's libibverbs, as {@code ibverbs:NAME}. */
 public final class Ibverbs implements DeviceProvider {
-    private static final String PREFIX = "ibverbs:";
-
     private static Devices devices() throws DeviceUnavailableException {
-        return new Devices(Jni.load(), PREFIX);
+        return new Devices(Jni.load(), Devices.PREFIX);
     }
 
     @Override
@@ -32,13 +30,13 @@ public final class Ibverbs implements DeviceProvider {
             devices().names();
             return Optional.empty();
         } catch (DeviceUnavailableException e) {
-            return Optional.of("no " + PREFIX + "NAME device: " + e.getMessage());
+            return Optional.of("no " + Devices.PREFIX + "NAME device: " + e.getMessage());
         }
     }
 
     @Override
     public boolean handles(String name) {
-        return name.startsWith(PREFIX);
+        return name.startsWith(Devices.PREFIX);
     }
 
     @Override

@@ -1,12 +1,12 @@
 package io.qpkit.cli;
 
-import io.qpkit.ibverbs.internal.agent.AgentHost;
-import io.qpkit.ibverbs.internal.agent.ViaCommand;
+import io.qpkit.internal.agent.AgentHost;
+import io.qpkit.internal.agent.ViaCommand;
 import io.qpkit.internal.host.Host;
 import io.qpkit.internal.rules.Names;
+import io.qpkit.internal.vm.VmImage;
 import io.qpkit.rules.InputException;
 import io.qpkit.verbs.DeviceUnavailableException;
-import io.qpkit.vm.internal.VmImage;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,8 +25,6 @@ final class HostOptions {
 
     static final String VIA_DESCRIPTION =
             "Reaches ibverbs: devices through a command that runs a program elsewhere, such as 'ssh lab1'.";
-
-    private static final String IBVERBS = "ibverbs:";
 
     /** Starting an agent, or a host's return, may take as long as this many calls that hang. */
     private static final int CALLS_PER_START = 6;
@@ -67,7 +65,7 @@ final class HostOptions {
     void check(List<String> devices) {
         boolean virtual = devices.stream().anyMatch(HostOptions::isVirtual);
         for (String device : devices) {
-            if (via != null && !device.startsWith(IBVERBS)) {
+            if (via != null && !device.startsWith(ViaCommand.DEVICE_PREFIX)) {
                 throw new InputException(
                         "--via needs --device ibverbs:NAME, not " + device + "; 'qpkit devices --via' lists them");
             }
@@ -104,7 +102,7 @@ final class HostOptions {
         }
         return new AgentHost(
                 new ViaCommand(command, callLimit.multipliedBy(CALLS_PER_START), line -> Target.passOn(line, streams)),
-                IBVERBS,
+                ViaCommand.DEVICE_PREFIX,
                 callLimit,
                 notice -> Qpkit.printError(notice, streams.err()));
     }

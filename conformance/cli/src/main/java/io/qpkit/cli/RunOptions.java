@@ -173,7 +173,7 @@ final class RunOptions {
 
     /** Those that a run on the device can reach. */
     List<Rule> rulesFor(RuleBook rules, DeviceInfo info) {
-        return isElsewhere() && info.identity().containsKey("kernel") ? rules.rules() : HostChecks.rulesOfVerbs(rules);
+        return isElsewhere() && Host.hasKernelDriver(info) ? rules.rules() : HostChecks.rulesOfVerbs(rules);
     }
 
     private static boolean isInMemory(String name) {

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The devices at the other end of one transport, each named by a prefix and its name in libibverbs. */
 public final class Devices {
+    /** For a device of libibverbs, on this host or behind a command. */
+    public static final String PREFIX = "ibverbs:";
+
     private static final String IWARP =
             "an iWARP device, whose QPs connect only through rdma_cm; qpkit tests InfiniBand and RoCE";
 

@@ -1,6 +1,7 @@
 package io.qpkit.internal.host;
 
 import io.qpkit.verbs.Device;
+import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceOptions;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.util.List;
@@ -20,6 +21,11 @@ public interface Host extends AutoCloseable {
      * @param log the kernel's new lines, and after a loss the last that was heard; null if it cannot be read
      */
     record Health(@Nullable String loss, @Nullable List<String> log) {}
+
+    /** Whether the kernel's log and objects say anything about the device. They do not about one in user space. */
+    static boolean hasKernelDriver(DeviceInfo device) {
+        return device.identity().containsKey("kernel");
+    }
 
     List<String> deviceNames() throws DeviceUnavailableException;
 

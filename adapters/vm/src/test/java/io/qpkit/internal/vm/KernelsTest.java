@@ -1,4 +1,4 @@
-package io.qpkit.vm.internal;
+package io.qpkit.internal.vm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,6 +1,6 @@
-package io.qpkit.vm.internal;
+package io.qpkit.internal.vm;
 
-import io.qpkit.ibverbs.internal.agent.AgentProcess;
+import io.qpkit.internal.agent.AgentProcess;
 import io.qpkit.internal.host.ProcessEnd;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package io.qpkit.ibverbs.internal.agent;
+package io.qpkit.internal.agent;
 
 import io.qpkit.internal.host.HostLostException;
 import io.qpkit.verbs.DeviceUnavailableException;

@@ -1,4 +1,4 @@
-package io.qpkit.ibverbs.internal.agent;
+package io.qpkit.internal.agent;
 
 import io.qpkit.ibverbs.internal.Call;
 import io.qpkit.verbs.Errno;

@@ -1,4 +1,4 @@
-package io.qpkit.ibverbs.internal.agent;
+package io.qpkit.internal.agent;
 
 import io.qpkit.ibverbs.internal.Devices;
 import io.qpkit.internal.host.Host;
@@ -35,7 +35,6 @@ public final class AgentHost implements Host {
     private final Map<String, DeviceInfo> surveyed = new HashMap<>();
     private List<String> resumedLog = List.of();
     private volatile @Nullable Running running;
-    private volatile boolean closed;
     private @Nullable DeviceUnavailableException unreachable;
     private boolean everStarted;
     private boolean hasKernelDriver;
@@ -68,7 +67,7 @@ public final class AgentHost implements Host {
         }
         Device device = require(fresh -> fresh.devices().open(name, options));
         surveyed.put(name, device.info());
-        if (!hasKernelDriver && device.info().identity().containsKey("kernel")) {
+        if (!hasKernelDriver && Host.hasKernelDriver(device.info())) {
             hasKernelDriver = true;
             log.refusal()
                     .ifPresent(errno -> notices.accept("the kernel log is not checked, since /dev/kmsg gives " + errno
@@ -102,10 +101,6 @@ public final class AgentHost implements Host {
         Agent agent = new Agent(connection, objects);
         now = new Running(process, connection, agent, new Devices(agent, prefix));
         running = now;
-        if (closed) {
-            stop();
-            throw new DeviceUnavailableException("the run has ended");
-        }
         everStarted = true;
         surveyed.clear();
         objects.restart();
@@ -181,7 +176,6 @@ public final class AgentHost implements Host {
     /** Any thread may call it. A command gets the chance to end in good order, as that of a container needs. */
     @Override
     public void close() {
-        closed = true;
         Running now = running;
         if (now != null && !launcher.isVirtualMachine()) {
             now.process().end(Duration.ofSeconds(2));

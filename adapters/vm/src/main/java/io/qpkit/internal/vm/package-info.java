@@ -1,5 +1,5 @@
 /** A virtual machine as a way to start the agent: its kernel, its root file system and QEMU. */
 @NullMarked
-package io.qpkit.vm.internal;
+package io.qpkit.internal.vm;
 
 import org.jspecify.annotations.NullMarked;

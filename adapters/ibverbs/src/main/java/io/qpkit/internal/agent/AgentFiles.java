@@ -1,4 +1,4 @@
-package io.qpkit.ibverbs.internal.agent;
+package io.qpkit.internal.agent;
 
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,5 +1,6 @@
-package io.qpkit.ibverbs.internal.agent;
+package io.qpkit.internal.agent;
 
+import io.qpkit.ibverbs.internal.Devices;
 import io.qpkit.internal.host.HostLostException;
 import io.qpkit.internal.host.ProcessEnd;
 import io.qpkit.verbs.DeviceUnavailableException;
@@ -13,6 +14,8 @@ import java.util.function.Consumer;
 
 /** Starts an agent through a user's command, which is given {@code sh} to run. */
 public final class ViaCommand implements Launcher {
+    public static final String DEVICE_PREFIX = Devices.PREFIX;
+
     /** An agent passes over a line that starts with a colon, so this also suits a command that is one itself. */
     private static final String PROBE = ": qpkit; echo; echo qpkit-shell\n";
 

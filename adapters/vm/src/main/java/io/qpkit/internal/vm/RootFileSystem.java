@@ -1,4 +1,4 @@
-package io.qpkit.vm.internal;
+package io.qpkit.internal.vm;
 
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.IOException;

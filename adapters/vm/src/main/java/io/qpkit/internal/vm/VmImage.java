@@ -1,7 +1,7 @@
-package io.qpkit.vm.internal;
+package io.qpkit.internal.vm;
 
-import io.qpkit.ibverbs.internal.agent.AgentFiles;
-import io.qpkit.ibverbs.internal.agent.AgentHost;
+import io.qpkit.internal.agent.AgentFiles;
+import io.qpkit.internal.agent.AgentHost;
 import io.qpkit.internal.host.Host;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.IOException;

@@ -1,7 +1,7 @@
-package io.qpkit.vm.internal;
+package io.qpkit.internal.vm;
 
-import io.qpkit.ibverbs.internal.agent.AgentProcess;
-import io.qpkit.ibverbs.internal.agent.Launcher;
+import io.qpkit.internal.agent.AgentProcess;
+import io.qpkit.internal.agent.Launcher;
 import io.qpkit.internal.host.HostLostException;
 import io.qpkit.internal.host.ProcessEnd;
 import io.qpkit.verbs.DeviceUnavailableException;
