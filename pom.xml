@@ -84,12 +84,6 @@
         <artifactId>commons-text</artifactId>
         <version>1.15.0</version>
       </dependency>
-      <!-- ELK asks for an open range. -->
-      <dependency>
-        <groupId>com.google.guava</groupId>
-        <artifactId>guava</artifactId>
-        <version>33.4.8-jre</version>
-      </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
@@ -109,6 +103,11 @@
         <groupId>org.jgrapht</groupId>
         <artifactId>jgrapht-core</artifactId>
         <version>1.5.2</version>
+        <!-- A breadth-first search uses neither. -->
+        <exclusions>
+          <exclusion><groupId>org.apfloat</groupId><artifactId>apfloat</artifactId></exclusion>
+          <exclusion><groupId>org.jheaps</groupId><artifactId>jheaps</artifactId></exclusion>
+        </exclusions>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -309,7 +308,9 @@
                 <skipPomModules>true</skipPomModules>
                 <excludes>
                   <exclude>*.internal</exclude>
-                  <exclude>@io.qpkit.internal.rules.Internal</exclude>
+                  <exclude>io.qpkit.internal</exclude>
+                  <!-- Release 0.1.0 marked so the methods that were no part of its API. -->
+                  <exclude>@io.qpkit.rules.internal.Internal</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
                 <ignoreMissingOldVersion>true</ignoreMissingOldVersion>

@@ -4,7 +4,7 @@ import static io.qpkit.cli.Invocation.qpkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qpkit.internal.model.verify.Bounds;
-import io.qpkit.rules.RuleBook;
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -16,7 +16,7 @@ class VerifyCommandTest {
 
     @Test
     void aRuleThatNothingFiresIsNamedAndIsTheOnlyFault() throws DeviceUnavailableException {
-        Map<String, String> files = RuleBook.standardFiles();
+        Map<String, String> files = RuleTables.standardFiles();
         files.merge(
                 "flush.yaml",
                 "  - {id: flush.unheard-of, level: must, says: Nothing leads here., source: none}\n",
@@ -31,7 +31,7 @@ class VerifyCommandTest {
 
     @Test
     void aBrokenInvariantComesWithItsTrace() throws DeviceUnavailableException {
-        Map<String, String> files = RuleBook.standardFiles();
+        Map<String, String> files = RuleTables.standardFiles();
         files.computeIfPresent(
                 "operations.yaml", (name, text) -> text.replace("ERR: [POST_RECV, FLUSH_RECV,", "ERR: [POST_RECV,"));
         assertThat(failure(files))
@@ -46,7 +46,7 @@ class VerifyCommandTest {
 
     private static String failure(Map<String, String> files) throws DeviceUnavailableException {
         StringWriter out = new StringWriter();
-        assertThat(VerifyCommand.verify(RuleBook.read(files), SMALL, new PrintWriter(out)))
+        assertThat(VerifyCommand.verify(RuleTables.read(files), SMALL, new PrintWriter(out)))
                 .isFalse();
         return out.toString();
     }

@@ -3,6 +3,7 @@ package io.qpkit.internal.model;
 import io.qpkit.internal.model.rule.Outcome;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.rules.RangeRule;
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.model.internal.state.Control;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.QueuePair;
@@ -64,7 +65,7 @@ record Modification(Context context, int index, QpAttr attr, AttrMask mask, QpSt
         boolean unsound = misled
                 || qp.control().is(Control.Flag.UNSOUND)
                 || attrs.get(QpField.PATH_MTU) > context.device().limit(Limit.ACTIVE_MTU);
-        for (RangeRule range : context.laws().book().ranges()) {
+        for (RangeRule range : RuleTables.of(context.laws().book()).ranges()) {
             for (QpField field : range.fields()) {
                 if (attrs.has(field) && !range.holds(attrs.get(field), context.device())) {
                     attrs = isMasked(range)

@@ -6,6 +6,7 @@ import io.qpkit.internal.model.rule.Outcome;
 import io.qpkit.internal.model.rule.RuleHit;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.rules.RangeRule;
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.model.internal.state.Control;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.QueuePair;
@@ -141,7 +142,7 @@ final class ModifyJudge {
     }
 
     private void checkRanges() {
-        for (RangeRule range : context.laws().book().ranges()) {
+        for (RangeRule range : RuleTables.of(context.laws().book()).ranges()) {
             for (QpField field : range.fields()) {
                 if (mask.has(field.selectedBy()) && !range.holds(attr.get(field), context.device())) {
                     String why = field.cName() + "=" + attr.get(field) + " is outside "

@@ -1,6 +1,5 @@
 package io.qpkit.rules;
 
-import io.qpkit.internal.rules.Internal;
 import io.qpkit.verbs.Errno;
 import java.util.List;
 
@@ -16,19 +15,13 @@ public final class Rule {
     private final List<Outcome> outcomes;
     private final List<Errno> errnos;
 
-    Rule(String id, Level level, String sentence, String source, List<Outcome> outcomes, List<Errno> errnos) {
+    public Rule(String id, Level level, String sentence, String source, List<Outcome> outcomes, List<Errno> errnos) {
         this.id = id;
         this.level = level;
         this.sentence = sentence;
         this.source = source;
         this.outcomes = List.copyOf(outcomes);
         this.errnos = List.copyOf(errnos);
-    }
-
-    /** Stands in for a rule that a stored report names and that the rule book no longer has. */
-    @Internal
-    public static Rule retired(String id, Level level, String sentence) {
-        return new Rule(id, level, sentence, "another version of qpkit", List.of(), List.of());
     }
 
     public String id() {
@@ -58,7 +51,6 @@ public final class Rule {
     }
 
     /** Whether a device that takes the outcome does not fail. */
-    @Internal
     public boolean admits(String outcome) {
         return level == Level.MUST
                 ? asksFor(outcome)
@@ -66,7 +58,6 @@ public final class Rule {
     }
 
     /** Whether a device that takes the outcome earns a warning. */
-    @Internal
     public boolean warnsOf(String outcome) {
         return level == Level.SHOULD && !asksFor(outcome);
     }

@@ -19,7 +19,7 @@ public final class TransitionTable {
     private final int[] checked;
 
     /** Takes every cell, ordered by type, then from, then to. */
-    TransitionTable(List<Cell> cells, Set<QpState> curStateAllowedIn) {
+    public TransitionTable(List<Cell> cells, Set<QpState> curStateAllowedIn) {
         this.cells = List.copyOf(cells);
         this.curStateAllowedIn = Set.copyOf(curStateAllowedIn);
         required = new int[cells.size()];

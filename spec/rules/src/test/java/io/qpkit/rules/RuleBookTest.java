@@ -3,6 +3,7 @@ package io.qpkit.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qpkit.internal.rules.RuleTables;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,12 +27,12 @@ class RuleBookTest {
             faults.yaml      | LOC_PROT_ERR, state: ERR  | LOC_PROT_ERR, state: RTS  | a fault leads to ERR or SQE
             """)
     void aBrokenFileIsRefusedWithFileLineAndCause(String file, String sound, String broken, String cause) {
-        Map<String, String> files = RuleBook.standardFiles();
+        Map<String, String> files = RuleTables.standardFiles();
         String text = files.get(file);
         int at = text.indexOf(sound);
         long line = text.substring(0, at + 1).lines().count();
         files.put(file, text.substring(0, at) + broken + text.substring(at + sound.length()));
-        assertThatThrownBy(() -> RuleBook.read(files))
+        assertThatThrownBy(() -> RuleTables.read(files))
                 .isInstanceOf(InputException.class)
                 .hasMessageStartingWith(file + ":" + line + ": ")
                 .hasMessageContaining(cause);
@@ -56,10 +57,10 @@ class RuleBookTest {
     }
 
     private static Rule timeoutRule(String level) {
-        Map<String, String> files = RuleBook.standardFiles();
+        Map<String, String> files = RuleTables.standardFiles();
         files.compute(
                 "attributes.yaml",
                 (name, text) -> text.replace("range.timeout\n    level: should", "range.timeout\n    level: " + level));
-        return RuleBook.read(files).rule("range.timeout");
+        return RuleTables.read(files).rule("range.timeout");
     }
 }

@@ -2,6 +2,7 @@ package io.qpkit.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.QpState;
@@ -57,13 +58,13 @@ class TransitionTableTest {
 
     @Test
     void curStateIsRefusedInAStateThatTheFileDoesNotList() {
-        Map<String, String> files = RuleBook.standardFiles();
+        Map<String, String> files = RuleTables.standardFiles();
         files.compute(
                 "transitions.yaml",
                 (name, text) -> text.replace("allowed_in: [RTR, RTS, SQD, SQE]", "allowed_in: [RTR]"));
         int mask = AttrMask.of(Attr.STATE, Attr.CUR_STATE).bits();
         assertThat(table.isOk(QpType.RC, QpState.RTS, QpState.RTS, mask)).isTrue();
-        assertThat(RuleBook.read(files).transitions().isOk(QpType.RC, QpState.RTS, QpState.RTS, mask))
+        assertThat(RuleTables.read(files).transitions().isOk(QpType.RC, QpState.RTS, QpState.RTS, mask))
                 .isFalse();
     }
 

@@ -2,6 +2,7 @@ package io.qpkit.cli.site;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.qpkit.internal.explain.Glossary;
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.DeviceUnavailableException;
@@ -72,7 +73,11 @@ public final class ReferenceSite {
                         "errors.html",
                         "Errors and flushing",
                         "errors",
-                        Map.of("sequences", sequences, "faults", rules.faults())),
+                        Map.of(
+                                "sequences",
+                                sequences,
+                                "faults",
+                                RuleTables.of(rules).faults())),
                 new Page(
                         "completions.html",
                         "Completion statuses",
@@ -130,7 +135,7 @@ public final class ReferenceSite {
                                 "glossary",
                                 glossary,
                                 "faults",
-                                rules.faults())));
+                                RuleTables.of(rules).faults())));
         return files;
     }
 

@@ -20,7 +20,12 @@ record StateDiagram(int width, int height, List<Box> boxes, List<Line> lines) {
 
     /** The way to RTS runs down the left; the error states are on the right. */
     private static final List<List<String>> ROWS = List.of(
-            List.of("any", "ERR"), List.of("RESET"), List.of("INIT"), List.of("RTR"), List.of("RTS", "SQE"), List.of("SQD"));
+            List.of("any", "ERR"),
+            List.of("RESET"),
+            List.of("INIT"),
+            List.of("RTR"),
+            List.of("RTS", "SQE"),
+            List.of("SQD"));
 
     private static final int BOX_WIDTH = 76;
     private static final int BOX_HEIGHT = 34;
@@ -44,7 +49,9 @@ record StateDiagram(int width, int height, List<Box> boxes, List<Line> lines) {
                     .orElse(0);
             y += ROW_GAP + labelLines * LINE_HEIGHT;
             for (String name : row) {
-                if (arrows.stream().anyMatch(arrow -> arrow.from().equals(name) || arrow.to().equals(name))) {
+                if (arrows.stream()
+                        .anyMatch(
+                                arrow -> arrow.from().equals(name) || arrow.to().equals(name))) {
                     int x = MARGIN + row.indexOf(name) * (BOX_WIDTH + COLUMN_GAP);
                     boxes.put(name, new Box(name, x, y, BOX_WIDTH, BOX_HEIGHT));
                 }
@@ -53,11 +60,14 @@ record StateDiagram(int width, int height, List<Box> boxes, List<Line> lines) {
         }
         List<Line> lines = new ArrayList<>();
         for (Arrow arrow : arrows) {
-            boolean twoWay = arrows.stream().anyMatch(back -> back.from().equals(arrow.to()) && back.to().equals(arrow.from()));
+            boolean twoWay = arrows.stream()
+                    .anyMatch(
+                            back -> back.from().equals(arrow.to()) && back.to().equals(arrow.from()));
             Box from = Objects.requireNonNull(boxes.get(arrow.from()));
             lines.add(line(arrow, from, Objects.requireNonNull(boxes.get(arrow.to())), twoWay ? OFFSET : 0));
         }
-        return new StateDiagram(2 * (MARGIN + BOX_WIDTH) + COLUMN_GAP, y + MARGIN / 2, List.copyOf(boxes.values()), lines);
+        return new StateDiagram(
+                2 * (MARGIN + BOX_WIDTH) + COLUMN_GAP, y + MARGIN / 2, List.copyOf(boxes.values()), lines);
     }
 
     private static Line line(Arrow arrow, Box from, Box to, int offset) {
@@ -70,8 +80,22 @@ record StateDiagram(int width, int height, List<Box> boxes, List<Line> lines) {
         if (from.y() == to.y()) {
             int labelTop = y - offset - LABEL_GAP - arrow.label().size() * LINE_HEIGHT;
             return from.x() < to.x()
-                    ? line(arrow, from.x() + BOX_WIDTH + LABEL_GAP, labelTop, from.x() + BOX_WIDTH, y - offset, to.x(), y - offset)
-                    : line(arrow, to.x() + BOX_WIDTH + LABEL_GAP, y + offset, from.x(), y + offset, to.x() + BOX_WIDTH, y + offset);
+                    ? line(
+                            arrow,
+                            from.x() + BOX_WIDTH + LABEL_GAP,
+                            labelTop,
+                            from.x() + BOX_WIDTH,
+                            y - offset,
+                            to.x(),
+                            y - offset)
+                    : line(
+                            arrow,
+                            to.x() + BOX_WIDTH + LABEL_GAP,
+                            y + offset,
+                            from.x(),
+                            y + offset,
+                            to.x() + BOX_WIDTH,
+                            y + offset);
         }
         int labelX = x + offset + LABEL_GAP;
         int labelTop = Math.min(from.y(), to.y()) + BOX_HEIGHT + LINE_HEIGHT;
@@ -84,9 +108,11 @@ record StateDiagram(int width, int height, List<Box> boxes, List<Line> lines) {
     private static Line line(Arrow arrow, int labelX, int labelTop, int... points) {
         return new Line(
                 arrow,
-                String.join(" ", IntStream.of(points).mapToObj(Integer::toString).toList()),
+                String.join(
+                        " ", IntStream.of(points).mapToObj(Integer::toString).toList()),
                 IntStream.range(0, arrow.label().size())
-                        .mapToObj(index -> new Text(arrow.label().get(index), labelX, labelTop + (index + 1) * LINE_HEIGHT))
+                        .mapToObj(index ->
+                                new Text(arrow.label().get(index), labelX, labelTop + (index + 1) * LINE_HEIGHT))
                         .toList());
     }
 }

@@ -4,6 +4,7 @@ import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.rule.Outcome;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.rules.RangeRule;
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.rules.Level;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
@@ -48,7 +49,7 @@ final class ErrnoCauses {
                         Sheet.cite(rule),
                         rule.id().startsWith("transition.") && rule.level() == Level.MUST
                                 ? "qpkit explain with --type, --from, --to and --mask judges the mask."
-                                : rules.ranges().stream()
+                                : RuleTables.of(rules).ranges().stream()
                                         .filter(range -> range.rule() == rule)
                                         .findFirst()
                                         .map(range -> bounds(range, mask))

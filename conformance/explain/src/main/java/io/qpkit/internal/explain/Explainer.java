@@ -5,6 +5,7 @@ import io.qpkit.internal.explain.Explanation.Objection.Kind;
 import io.qpkit.internal.explain.Explanation.ValueRule;
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.rules.RangeRule;
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.Level;
 import io.qpkit.rules.Rule;
@@ -139,7 +140,7 @@ public final class Explainer {
                 found.add(new ValueRule(String.join(", ", vectors), rule));
             }
         }
-        for (RangeRule range : rules.ranges()) {
+        for (RangeRule range : RuleTables.of(rules).ranges()) {
             List<String> members = range.fields().stream()
                     .filter(field -> mask.has(field.selectedBy()))
                     .map(QpField::cName)

@@ -2,6 +2,7 @@ package io.qpkit.internal.explain;
 
 import io.qpkit.internal.rules.FaultRule;
 import io.qpkit.internal.rules.Node;
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.internal.rules.Yaml;
 import io.qpkit.rules.RuleBook;
 import java.util.ArrayList;
@@ -67,7 +68,7 @@ public final class Glossary {
 
     private List<Term.Cause> causes(Predicate<FaultRule.Side> shows) {
         List<Term.Cause> causes = new ArrayList<>();
-        for (FaultRule fault : rules.faults()) {
+        for (FaultRule fault : RuleTables.of(rules).faults()) {
             List<FaultRule.Outcome> outcomes = fault.outcomes().stream()
                     .filter(outcome -> Stream.of(outcome.requester(), outcome.responder())
                             .filter(Objects::nonNull)

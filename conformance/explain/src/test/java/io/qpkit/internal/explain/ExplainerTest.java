@@ -2,6 +2,7 @@ package io.qpkit.internal.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.AttrMask;
@@ -73,9 +74,9 @@ class ExplainerTest {
 
     @Test
     void theBoundsComeFromTheRules() {
-        Map<String, String> files = RuleBook.standardFiles();
+        Map<String, String> files = RuleTables.standardFiles();
         files.compute("attributes.yaml", (name, text) -> text.replace("max: 7}", "max: 5}"));
-        assertThat(explain(RuleBook.read(files), Question.parse("RC", "SQD", "SQD", "retry_cnt")))
+        assertThat(explain(RuleTables.read(files), Question.parse("RC", "SQD", "SQD", "retry_cnt")))
                 .contains("retry_cnt: 0 to 5");
     }
 

@@ -1,6 +1,7 @@
 package io.qpkit.internal.model.graph;
 
 import io.qpkit.internal.rules.Fault;
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.QpState;
@@ -76,7 +77,7 @@ public final class StateGraph {
     }
 
     private boolean sendFaultLeadsToSqe(QpType type) {
-        return rules.faults().stream()
+        return RuleTables.of(rules).faults().stream()
                 .filter(rule -> rule.fault() == Fault.SEND_LKEY && rule.types().contains(type))
                 .flatMap(rule -> rule.outcomes().stream())
                 .anyMatch(outcome ->

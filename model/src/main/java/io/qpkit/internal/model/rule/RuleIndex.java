@@ -2,6 +2,7 @@ package io.qpkit.internal.model.rule;
 
 import io.qpkit.internal.rules.Fault;
 import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.QpType;
@@ -40,7 +41,7 @@ public final class RuleIndex {
     }
 
     public Optional<FaultRule> fault(Fault fault, QpType type) {
-        return book.faults().stream()
+        return RuleTables.of(book).faults().stream()
                 .filter(rule -> rule.fault() == fault && rule.types().contains(type))
                 .findFirst();
     }

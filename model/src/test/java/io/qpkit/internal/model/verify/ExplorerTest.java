@@ -2,6 +2,7 @@ package io.qpkit.internal.model.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.QpType;
@@ -85,9 +86,9 @@ class ExplorerTest {
     }
 
     private static RuleBook broken(String file, String sound, String wrong) {
-        Map<String, String> files = RuleBook.standardFiles();
+        Map<String, String> files = RuleTables.standardFiles();
         assertThat(files.get(file)).contains(sound);
         files.put(file, files.get(file).replace(sound, wrong));
-        return RuleBook.read(files);
+        return RuleTables.read(files);
     }
 }

@@ -49,7 +49,7 @@ public final class Yaml {
         return parse(file, shippedText(file));
     }
 
-    public static String shippedText(String file) {
+    static String shippedText(String file) {
         try (InputStream in = Objects.requireNonNull(Yaml.class.getResourceAsStream("/io/qpkit/rules/" + file), file)) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {

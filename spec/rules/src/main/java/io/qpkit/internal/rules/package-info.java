@@ -1,6 +1,6 @@
 /**
- * What qpkit's own modules share with the loader: YAML with places, names with suggestions, and the tables behind
- * range and fault rules. Not for outside use; it may change in any release.
+ * The loader of the rules, and what qpkit's other modules share with it: YAML with line numbers, names with
+ * suggestions, and the tables behind range and error rules.
  */
 @NullMarked
 package io.qpkit.internal.rules;

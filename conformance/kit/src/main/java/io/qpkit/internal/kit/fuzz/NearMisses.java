@@ -4,6 +4,7 @@ import io.qpkit.internal.kit.scenario.Keys;
 import io.qpkit.internal.kit.scenario.Step;
 import io.qpkit.internal.kit.scenario.Verb;
 import io.qpkit.internal.rules.RangeRule;
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.Attr;
@@ -121,7 +122,7 @@ record NearMisses(RuleBook rules, DeviceInfo device, ScenarioDraft draft, Covera
     private Step withValues(Step bare, DraftQp qp, AttrMask mask, Rng rng) {
         Step modify = bare.with(Keys.MASK, mask);
         List<UnaryOperator<Step>> outOfRange = new ArrayList<>();
-        for (RangeRule range : rules.ranges()) {
+        for (RangeRule range : RuleTables.of(rules).ranges()) {
             for (QpField field : range.fields()) {
                 if (mask.has(field.selectedBy())) {
                     modify = isFree(range) && rng.oneIn(2) ? modify.with(field, within(range, rng)) : modify;

@@ -56,8 +56,7 @@ final class JsonReportReader {
         // Only a finding states the level and the sentence of a rule that is gone.
         json.cases().stream()
                 .flatMap(each -> each.findings().stream())
-                .forEach(found ->
-                        rules.computeIfAbsent(found.rule(), id -> Rule.retired(id, found.level(), found.says())));
+                .forEach(found -> rules.computeIfAbsent(found.rule(), id -> retired(id, found.level(), found.says())));
         Set<Rule> ownRules = new HashSet<>(map(json.coverage().rules().unreached(), this::rule));
         Set<Cell> ownCells = cells(json.coverage().cells().unreached(), "/coverage/cells/unreached");
         List<CaseResult> results = new ArrayList<>();
@@ -163,7 +162,11 @@ final class JsonReportReader {
     }
 
     private Rule rule(String id) {
-        return rules.computeIfAbsent(id, gone -> Rule.retired(gone, Level.MAY, "This qpkit has no such rule."));
+        return rules.computeIfAbsent(id, gone -> retired(gone, Level.MAY, "This qpkit has no such rule."));
+    }
+
+    private static Rule retired(String id, Level level, String sentence) {
+        return new Rule(id, level, sentence, "another version of qpkit", List.of(), List.of());
     }
 
     private Set<Cell> cells(List<String> names, String place) {

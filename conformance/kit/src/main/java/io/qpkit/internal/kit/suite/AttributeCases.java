@@ -13,6 +13,7 @@ import io.qpkit.internal.kit.scenario.Step;
 import io.qpkit.internal.kit.scenario.Verb;
 import io.qpkit.internal.rules.Amount;
 import io.qpkit.internal.rules.RangeRule;
+import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.rules.Cell;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Attr;
@@ -35,8 +36,7 @@ final class AttributeCases {
     static void addTo(Catalogue catalogue) {
         for (QpType type : List.of(QpType.RC, QpType.UC, QpType.UD)) {
             for (Cell cell : catalogue.graph().reachableCells(type)) {
-                catalogue
-                        .rules()
+                RuleTables.of(catalogue.rules())
                         .ranges()
                         .forEach(range -> range.fields().stream()
                                 .filter(field -> cell.maximal().has(field.selectedBy()))

@@ -1,12 +1,10 @@
-package io.qpkit.rules;
+package io.qpkit.internal.rules;
 
-import io.qpkit.internal.rules.Amount;
-import io.qpkit.internal.rules.Fault;
-import io.qpkit.internal.rules.FaultRule;
-import io.qpkit.internal.rules.Names;
-import io.qpkit.internal.rules.Node;
-import io.qpkit.internal.rules.RangeRule;
-import io.qpkit.internal.rules.Yaml;
+import io.qpkit.rules.InputException;
+import io.qpkit.rules.Level;
+import io.qpkit.rules.Operation;
+import io.qpkit.rules.Rule;
+import io.qpkit.rules.TransitionTable;
 import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;
@@ -21,25 +19,26 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Turns rule files into a rule book. */
+/** Reads rule files, for {@link RuleTables}. */
 final class RuleFileReader {
     private static final int FORMAT_VERSION = 1;
     private static final Pattern ID = Pattern.compile("[a-z0-9-]+(\\.[a-z0-9-]+)+");
 
-    private final Map<String, Rule> rules = new LinkedHashMap<>();
+    final Map<String, Rule> rules = new LinkedHashMap<>();
     private final Map<String, Node> statedAt = new HashMap<>();
-    private final Map<QpState, Set<Operation>> operations = new EnumMap<>(QpState.class);
-    private final List<RangeRule> ranges = new ArrayList<>();
-    private final List<FaultRule> faults = new ArrayList<>();
-    private @Nullable TransitionTable transitions;
+    final Map<QpState, Set<Operation>> operations = new EnumMap<>(QpState.class);
+    final List<RangeRule> ranges = new ArrayList<>();
+    final List<FaultRule> faults = new ArrayList<>();
 
-    RuleBook read(Map<String, String> files) {
+    @Nullable
+    TransitionTable transitions;
+
+    RuleFileReader(Map<String, String> files) {
         files.forEach((name, text) -> readFile(Yaml.parse(name, text)));
         if (transitions == null || operations.isEmpty()) {
             throw new InputException("none of " + files.keySet() + " has '"
                     + (transitions == null ? "transitions" : "operations") + "'");
         }
-        return new RuleBook(rules, transitions, operations, ranges, faults);
     }
 
     private void readFile(Node root) {

@@ -1,7 +1,7 @@
-package io.qpkit.rules;
+package io.qpkit.internal.rules;
 
-import io.qpkit.internal.rules.Names;
-import io.qpkit.internal.rules.Node;
+import io.qpkit.rules.Cell;
+import io.qpkit.rules.TransitionTable;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.QpState;
