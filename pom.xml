@@ -88,6 +88,10 @@
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
+        <exclusions>
+          <exclusion><groupId>net.jqwik</groupId><artifactId>jqwik-web</artifactId></exclusion>
+          <exclusion><groupId>net.jqwik</groupId><artifactId>jqwik-time</artifactId></exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.assertj</groupId>

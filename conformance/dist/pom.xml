@@ -23,6 +23,11 @@
       <groupId>io.qpkit</groupId>
       <artifactId>qpkit-cli</artifactId>
       <version>${project.version}</version>
+      <!-- Only io.qpkit.kit, the entry point for JUnit, uses these. The command never loads it. -->
+      <exclusions>
+        <exclusion><groupId>org.assertj</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.junit.jupiter</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
