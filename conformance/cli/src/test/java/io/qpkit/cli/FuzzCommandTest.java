@@ -80,7 +80,7 @@ class FuzzCommandTest {
         "srq-limit-stays-in-query, 7, 62, srq.limit-seed-7.c",
         "migration-silent, 7, 19, flush.send.signaled-seed-7.c"
     })
-    void aReproducerPassesOnTheSoundEngineAndFailsOnTheFaultyOne(String bug, int seed, int runs, String file)
+    void aReproducerPassesOnTheSoundEngineAndFailsOnTheBuggyOne(String bug, int seed, int runs, String file)
             throws Exception {
         assumeTrue(Ibverbs.class.getResource("libqpkit-ibverbs.so") != null, "built without C");
         fuzz(bug, seed, runs).outputOf(1);

@@ -2,6 +2,8 @@ package io.qpkit.rules;
 
 import io.qpkit.verbs.Errno;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** One rule. A rule book has one object for each id, so rules compare by identity. */
 public final class Rule {
@@ -14,6 +16,7 @@ public final class Rule {
     private final String source;
     private final List<Outcome> outcomes;
     private final List<Errno> errnos;
+    private final Set<String> outcomeNames;
 
     public Rule(String id, Level level, String sentence, String source, List<Outcome> outcomes, List<Errno> errnos) {
         this.id = id;
@@ -21,6 +24,7 @@ public final class Rule {
         this.sentence = sentence;
         this.source = source;
         this.outcomes = List.copyOf(outcomes);
+        this.outcomeNames = outcomes.stream().map(Outcome::name).collect(Collectors.toSet());
         this.errnos = List.copyOf(errnos);
     }
 
@@ -52,9 +56,7 @@ public final class Rule {
 
     /** Whether a device that takes the outcome does not fail. */
     public boolean admits(String outcome) {
-        return level == Level.MUST
-                ? asksFor(outcome)
-                : outcomes.stream().anyMatch(listed -> listed.name().equals(outcome));
+        return level == Level.MUST ? asksFor(outcome) : outcomeNames.contains(outcome);
     }
 
     /** Whether a device that takes the outcome earns a warning. */

@@ -1,6 +1,5 @@
 package io.qpkit.verbs;
 
-import java.util.Arrays;
 import java.util.Optional;
 
 /** {@code enum ibv_mtu}. */
@@ -11,6 +10,8 @@ public enum Mtu {
     MTU_2048(4),
     MTU_4096(5);
 
+    private static final Mtu[] BY_CODE = values();
+
     private final int code;
 
     Mtu(int code) {
@@ -18,7 +19,7 @@ public enum Mtu {
     }
 
     public static Optional<Mtu> ofCode(long code) {
-        return Arrays.stream(values()).filter(mtu -> mtu.code == code).findFirst();
+        return code >= 1 && code <= BY_CODE.length ? Optional.of(BY_CODE[(int) code - 1]) : Optional.empty();
     }
 
     public int code() {

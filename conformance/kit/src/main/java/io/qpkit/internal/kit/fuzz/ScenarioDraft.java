@@ -35,9 +35,9 @@ final class ScenarioDraft {
     private int unsettled;
     private int connections;
 
-    ScenarioDraft(DeviceInfo device, Rng rng) {
+    /** {@code types} are from {@link #typesOf}. */
+    ScenarioDraft(DeviceInfo device, List<QpType> types, Rng rng) {
         this.device = device;
-        List<QpType> types = typesOf(device);
         List<Step> creations = new ArrayList<>(pair(rng.among(types), rng));
         if (rng.oneIn(3)) {
             QpType second = rng.oneIn(2) ? qps.get(0).type() : rng.among(types);

@@ -5,6 +5,7 @@ import io.qpkit.internal.model.graph.StateGraph;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
+import io.qpkit.verbs.QpType;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Random;
@@ -20,11 +21,13 @@ public final class Scenarios {
     private final RuleBook rules;
     private final StateGraph graph;
     private final DeviceInfo device;
+    private final List<QpType> types;
 
     public Scenarios(RuleBook rules, DeviceInfo device) {
         this.rules = rules;
         this.graph = new StateGraph(rules);
         this.device = device;
+        this.types = ScenarioDraft.typesOf(device);
     }
 
     /** For a jqwik property. */
@@ -47,7 +50,7 @@ public final class Scenarios {
 
     /** The cells that a scenario can aim at. */
     List<Cell> cells() {
-        return ScenarioDraft.typesOf(device).stream()
+        return types.stream()
                 .distinct()
                 .flatMap(type -> graph.reachableCells(type).stream())
                 .toList();
@@ -55,7 +58,7 @@ public final class Scenarios {
 
     /** The first choice picks the QPs, and each other one an action. */
     Scenario expand(List<Long> choices, CoverageBias bias) {
-        ScenarioDraft draft = new ScenarioDraft(device, new Rng(choices.get(0)));
+        ScenarioDraft draft = new ScenarioDraft(device, types, new Rng(choices.get(0)));
         ActionSteps actions = new ActionSteps(rules, device, draft, bias);
         for (long choice : choices.subList(1, choices.size())) {
             Rng rng = new Rng(choice);

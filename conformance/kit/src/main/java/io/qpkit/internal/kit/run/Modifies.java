@@ -1,6 +1,7 @@
 package io.qpkit.internal.kit.run;
 
 import io.qpkit.internal.kit.scenario.Keys;
+import io.qpkit.internal.kit.scenario.Option;
 import io.qpkit.internal.kit.scenario.Step;
 import io.qpkit.internal.model.observation.Observation;
 import io.qpkit.internal.rules.Amount;
@@ -17,11 +18,11 @@ import io.qpkit.verbs.QpAttr;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
-import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** The {@code modify} step, and the values that it gives the attributes which a scenario leaves open. */
 final class Modifies {
@@ -36,6 +37,10 @@ final class Modifies {
     private static final int MIN_RNR_TIMER = 12;
 
     private static final int READ_DEPTH = 4;
+
+    private static final List<QpField> FIELDS = List.of(QpField.values());
+    private static final Set<Option<?>> ADDRESS_OPTIONS =
+            Set.of(Keys.IS_GLOBAL, Keys.AV_PORT, Keys.SGID_INDEX, Keys.SL, Keys.FLOW_LABEL);
 
     private final RunContext rig;
     private final Queues queues;
@@ -94,12 +99,13 @@ final class Modifies {
 
     /** The attributes that the step gives a value. */
     static AttrMask stated(Step step) {
-        AttrMask mask = AttrMask.of(Arrays.stream(QpField.values())
-                .filter(field -> step.has(Keys.of(field)))
-                .map(QpField::selectedBy)
-                .toList());
-        boolean address = Stream.of(Keys.IS_GLOBAL, Keys.AV_PORT, Keys.SGID_INDEX, Keys.SL, Keys.FLOW_LABEL)
-                .anyMatch(step::has);
+        AttrMask mask = AttrMask.NONE;
+        boolean address = false;
+        for (Option<?> option : step.options().keySet()) {
+            QpField field = option.field();
+            mask = field == null ? mask : mask.with(field.selectedBy());
+            address |= ADDRESS_OPTIONS.contains(option);
+        }
         mask = address && !mask.has(Attr.ALT_PATH) ? mask.with(Attr.AV) : mask;
         return step.has(Keys.CUR_STATE) ? mask.with(Attr.CUR_STATE) : mask;
     }
@@ -107,10 +113,10 @@ final class Modifies {
     /** A value that the step states is passed even if the mask leaves it out: the device must then ignore it. */
     private QpAttr attributes(Endpoint endpoint, Step step, AttrMask mask) {
         QpAttr attr = QpAttr.EMPTY;
-        for (QpField field : QpField.values()) {
+        for (QpField field : FIELDS) {
             Optional<Amount> stated = step.find(Keys.of(field));
             if (stated.isPresent() || mask.has(field.selectedBy())) {
-                long value = stated.map(amount -> amount.on(rig.info())).orElseGet(() -> usual(endpoint, field));
+                long value = stated.isPresent() ? stated.get().on(rig.info()) : usual(endpoint, field);
                 if (value < 0 || value > field.largest()) {
                     throw CaseStopped.skip(field.cName() + " cannot hold " + value);
                 }

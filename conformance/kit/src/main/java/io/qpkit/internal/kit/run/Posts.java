@@ -23,6 +23,7 @@ import io.qpkit.verbs.Srq;
 import io.qpkit.verbs.WrOpcode;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -43,7 +44,7 @@ final class Posts {
     private final Modifies modifies;
     private final Buffers buffers;
     private final Addresses addresses;
-    private final Set<Long> statedWrIds;
+    private final Set<Long> statedWrIds = new HashSet<>();
     private long lastWrId;
     private int requests;
 
@@ -53,11 +54,12 @@ final class Posts {
         this.modifies = modifies;
         this.buffers = buffers;
         this.addresses = addresses;
-        this.statedWrIds = scenario.steps().stream()
-                .flatMap(step -> step.requests().stream())
-                .flatMap(lane -> lane.requests().stream())
-                .flatMap(request -> request.find(Keys.WR_ID).stream())
-                .collect(Collectors.toSet());
+        scenario.steps().forEach(this::noteWrIds);
+    }
+
+    private void noteWrIds(Step step) {
+        step.find(Keys.WR_ID).ifPresent(statedWrIds::add);
+        step.chain().forEach(this::noteWrIds);
     }
 
     /** How many have been offered to the device. */

@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The steps that create, change and destroy CQs, SRQs and QPs. */
@@ -56,10 +55,8 @@ final class Queues {
 
     /** The Q_Key of a QP whose scenario states none. A GSI QP has only one, so its peer takes that too. */
     int qkey(Endpoint endpoint) {
-        return Stream.of(endpoint, endpoints.get(endpoint.peer()))
-                        .anyMatch(end -> end != null && end.type() == QpType.GSI)
-                ? GSI_QKEY
-                : QKEY;
+        Endpoint peer = endpoints.get(endpoint.peer());
+        return endpoint.type() == QpType.GSI || (peer != null && peer.type() == QpType.GSI) ? GSI_QKEY : QKEY;
     }
 
     String pdOfSrq(String name) {

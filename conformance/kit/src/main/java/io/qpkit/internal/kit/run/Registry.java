@@ -3,11 +3,11 @@ package io.qpkit.internal.kit.run;
 import io.qpkit.internal.model.observation.Labels;
 import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Mr;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** The objects of a case by name. */
 final class Registry implements Labels {
@@ -50,12 +50,19 @@ final class Registry implements Labels {
 
     /** Oldest first. */
     <H extends Handle> List<H> all(Class<H> kind) {
-        return live.values().stream().filter(kind::isInstance).map(kind::cast).toList();
+        List<H> found = new ArrayList<>();
+        for (Handle handle : live.values()) {
+            if (kind.isInstance(handle)) {
+                found.add(kind.cast(handle));
+            }
+        }
+        return found;
     }
 
     @Override
     public String of(Handle handle) {
-        return Objects.requireNonNullElseGet(names.get(handle), () -> "an object of no step (" + handle + ")");
+        String name = names.get(handle);
+        return name != null ? name : "an object of no step (" + handle + ")";
     }
 
     @Override

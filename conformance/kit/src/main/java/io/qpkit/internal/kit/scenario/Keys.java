@@ -103,7 +103,7 @@ public final class Keys {
 
     static {
         for (QpField field : QpField.values()) {
-            FIELDS.put(field, new Option<>(field.cName(), node -> fieldValue(field, node)));
+            FIELDS.put(field, new Option<>(field.cName(), node -> fieldValue(field, node), null, field));
         }
     }
 

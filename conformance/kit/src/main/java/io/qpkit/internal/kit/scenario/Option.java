@@ -1,6 +1,7 @@
 package io.qpkit.internal.kit.scenario;
 
 import io.qpkit.internal.rules.Node;
+import io.qpkit.verbs.QpField;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ public final class Option<T> {
     private final String key;
     private final Function<Node, T> reader;
     private final @Nullable Kind names;
+    private final @Nullable QpField field;
 
     Option(String key, Function<Node, T> reader) {
         this(key, reader, null);
@@ -17,9 +19,19 @@ public final class Option<T> {
 
     /** {@code names} is the kind of object that the value is the name of. */
     Option(String key, Function<Node, T> reader, @Nullable Kind names) {
+        this(key, reader, names, null);
+    }
+
+    Option(String key, Function<Node, T> reader, @Nullable Kind names, @Nullable QpField field) {
+        this.field = field;
         this.key = key;
         this.reader = reader;
         this.names = names;
+    }
+
+    /** The member of {@code ibv_qp_attr} that it sets, if it sets one. */
+    public @Nullable QpField field() {
+        return field;
     }
 
     String key() {

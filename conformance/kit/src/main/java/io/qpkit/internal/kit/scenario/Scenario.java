@@ -1,9 +1,9 @@
 package io.qpkit.internal.kit.scenario;
 
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.verbs.Feature;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * What to do to a device.
@@ -19,6 +19,6 @@ public record Scenario(String title, Set<Feature> needs, List<Step> qps, List<St
     }
 
     public List<Step> allSteps() {
-        return Stream.concat(qps.stream(), steps.stream()).toList();
+        return Seq.concat(qps, steps);
     }
 }

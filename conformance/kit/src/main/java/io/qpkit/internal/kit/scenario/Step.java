@@ -56,8 +56,9 @@ public record Step(Verb verb, String subject, Map<Option<?>, Object> options, Li
         return Optional.ofNullable((T) options.get(option));
     }
 
+    @SuppressWarnings("unchecked")
     public <T> T get(Option<T> option, T otherwise) {
-        return find(option).orElse(otherwise);
+        return (T) options.getOrDefault(option, otherwise);
     }
 
     public boolean has(Option<?> option) {

@@ -22,7 +22,7 @@ class FuzzEvidenceTest {
     private static final long SEED = Long.getLong("qpkit.seed", 1);
     private static final long STEPS_PER_DEVICE = ALL ? 1_000_000 : 8000;
     /** What a cold {@code qpkit fuzz} takes in less than 10 s. */
-    private static final long STEPS_PER_FAULT = 60_000;
+    private static final long STEPS_PER_BUG = 60_000;
 
     static List<Awkward> devices() {
         return Awkward.combined();
@@ -48,13 +48,13 @@ class FuzzEvidenceTest {
 
     @Test
     @EnabledIfSystemProperty(named = "qpkit.fuzz", matches = "all")
-    void theFuzzerAloneFindsNearlyEveryFaultAndShrinksIt() throws DeviceUnavailableException {
+    void theFuzzerAloneFindsNearlyEverySeededBugAndShrinksIt() throws DeviceUnavailableException {
         List<SeededBug> missed = new ArrayList<>();
         for (SeededBug bug : SeededBug.all()) {
             try (Runner runner = FuzzerTest.open(() -> bug.wrap(SoftRoce.inMemory()))) {
                 Fuzzer fuzzer = FuzzerTest.fuzzer(runner, SEED);
                 Optional<FuzzFinding> found = Optional.empty();
-                while (found.isEmpty() && fuzzer.steps() < STEPS_PER_FAULT) {
+                while (found.isEmpty() && fuzzer.steps() < STEPS_PER_BUG) {
                     found = fuzzer.next(fuzzer.runs(), () -> false).filter(each -> each.stepsAfterSetUp() <= 12);
                 }
                 System.out.println(bug + ": "

@@ -42,7 +42,7 @@ class FuzzerTest {
         "fence-ignored, data.",
         "srq-limit-one-late, srq."
     })
-    void aFaultIsFoundUnderItsRuleAndShrunkToAFewStepsThatReplay(String name, String family)
+    void aSeededBugIsFoundUnderItsRuleAndShrunkToAFewStepsThatReplay(String name, String family)
             throws DeviceUnavailableException {
         SeededBug bug = SeededBug.named(name);
         FuzzFinding found =
@@ -60,7 +60,7 @@ class FuzzerTest {
 
     @Test
     void aFindingThatNeverComesAgainIsKeptWholeAndMarked() throws DeviceUnavailableException {
-        // The runner opens the device afresh after a failure, and the fault is gone.
+        // The runner opens the device afresh after a failure, and the bug is gone.
         Iterator<Device> devices = Stream.concat(
                         Stream.of(SeededBug.named("half-applied-modify").wrap(SoftRoce.inMemory())),
                         Stream.generate(SoftRoce::inMemory))
@@ -85,7 +85,7 @@ class FuzzerTest {
     }
 
     @Test
-    void aKnownDepartureDoesNotHideAnotherBreachOfItsRule() throws DeviceUnavailableException {
+    void aKnownDepartureDoesNotHideAnotherViolationOfItsRule() throws DeviceUnavailableException {
         try (Runner runner = open(() -> SeededBug.named("half-applied-modify").wrap(SoftRoce.inMemory()))) {
             Predicate<Finding> known =
                     finding -> finding.lastStep().orElseThrow().number() % 2 == 0;
