@@ -10,6 +10,8 @@ import static io.qpkit.verbs.WrOpcode.SEND_WITH_IMM;
 
 import io.qpkit.model.internal.rules.Proves;
 import io.qpkit.model.internal.rules.RuleExamples;
+import io.qpkit.verbs.Cq;
+import io.qpkit.verbs.QpInitAttr;
 import io.qpkit.verbs.WcOpcode;
 
 /** Which completions come, and what they hold. */
@@ -54,6 +56,17 @@ class CompletionTest extends RuleExamples {
         post(a, unsignaled(write(1)), write(2));
         accepts(() -> poll(a, written(2)));
         rejects(() -> poll(a, written(1), written(2)));
+    }
+
+    @Proves("completion.unsignaled")
+    void withSqSigAllAnUnsignaledSendHasACompletion() {
+        Cq cq = createCq(16);
+        connect(qp(RC), new QpInitAttr(RC, cq, cq, null, CAP, true, 1));
+        post(a, unsignaled(write(1)));
+        post(b, unsignaled(write(2)));
+        poll(b, written(2));
+        accepts(() -> pollNothing(a));
+        rejects(() -> poll(a, written(1)));
     }
 
     @Proves("completion.needs-message")

@@ -23,6 +23,17 @@ class DrainTest extends RuleExamples {
         rejects(() -> query(a, in(SQD).withSqDraining(true)));
     }
 
+    @Proves("sqd.drains")
+    void sqDrainingIsSetWhileAStartedSendIsUnfinished() {
+        connect(RC);
+        post(a, send(1));
+        modify(a, SQD);
+        accepts(() -> query(a, in(SQD).withSqDraining(true)));
+        query(a, in(SQD).withSqDraining(true));
+        rejects(() -> query(a, in(SQD).withSqDraining(false)));
+        rejects(() -> events(a, SQ_DRAINED));
+    }
+
     @Proves("sqd.retrying-send")
     void aSendThatIsBeingRetriedGoesOnInSqd() {
         connect(RC);

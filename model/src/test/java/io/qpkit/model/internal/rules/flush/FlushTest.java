@@ -5,6 +5,7 @@ import static io.qpkit.verbs.QpState.RTS;
 import static io.qpkit.verbs.QpState.SQE;
 import static io.qpkit.verbs.QpType.RC;
 import static io.qpkit.verbs.QpType.UC;
+import static io.qpkit.verbs.QpType.UD;
 import static io.qpkit.verbs.WcStatus.GENERAL_ERR;
 import static io.qpkit.verbs.WcStatus.LOC_PROT_ERR;
 import static io.qpkit.verbs.WcStatus.REM_ACCESS_ERR;
@@ -91,6 +92,16 @@ class FlushTest extends RuleExamples {
         rejects(() -> pollNothing(a));
     }
 
+    @Proves("flush.send.posted-late")
+    void aSendPostedInSqeIsFlushed() {
+        connect(UC);
+        post(a, badLkey(send(1)));
+        ends(a, SQE, failed(1, LOC_PROT_ERR));
+        post(a, send(2));
+        accepts(() -> poll(a, flushed(2)));
+        rejects(() -> poll(a, sent(2)));
+    }
+
     @Proves("flush.recv.posted-late")
     void aReceivePostedInErrIsFlushed() {
         connect(RC);
@@ -133,5 +144,16 @@ class FlushTest extends RuleExamples {
         accepts(() -> query(a, SQE));
         warns("err", () -> query(a, ERR));
         rejects(() -> query(a, RTS));
+    }
+
+    @Proves("error.unreliable.enters-sqe")
+    void aUdQpInSqeGoesOnReceiving() {
+        connect(UD);
+        post(b, recv(1));
+        post(b, badLkey(datagram(2)));
+        poll(b, failed(2, LOC_PROT_ERR));
+        post(a, datagram(3));
+        accepts(() -> ends(b, SQE, receivedFrom(a, 1)));
+        warns("err", () -> ends(b, ERR, flushed(1)));
     }
 }

@@ -3,11 +3,14 @@ package io.qpkit.model.internal.rules.memory;
 import static io.qpkit.verbs.QpType.RC;
 import static io.qpkit.verbs.SendFlag.FENCE;
 import static io.qpkit.verbs.SendFlag.INLINE;
+import static io.qpkit.verbs.WrOpcode.ATOMIC_CMP_AND_SWP;
 import static io.qpkit.verbs.WrOpcode.SEND;
 
 import io.qpkit.model.internal.rules.Proves;
 import io.qpkit.model.internal.rules.RuleExamples;
 import io.qpkit.verbs.QpCap;
+import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.WcOpcode;
 
 /** The bytes that a request delivers. */
 class DataTest extends RuleExamples {
@@ -46,6 +49,19 @@ class DataTest extends RuleExamples {
         accepts(() -> memory(LOCAL, 10));
         rejects(() -> memory(REMOTE, 12));
         rejects(() -> memory(LOCAL, 11));
+    }
+
+    @Proves("data.atomic")
+    void aCompareAndSwapSwapsOnlyAnEqualWord() {
+        connect(RC);
+        store(REMOTE, 10);
+        SendWr swap = request(1, ATOMIC_CMP_AND_SWP, local(0, 8));
+        post(a, swap.withRemote(new SendWr.Remote(REMOTE, REMOTE_KEY, 9, 77)));
+        rejects(() -> memory(REMOTE, 77));
+        poll(a, done(1, WcOpcode.COMP_SWAP, 8));
+        post(a, swap.withRemote(new SendWr.Remote(REMOTE, REMOTE_KEY, 10, 77)));
+        accepts(() -> memory(REMOTE, 77));
+        rejects(() -> memory(REMOTE, 10));
     }
 
     @Proves("data.inline")

@@ -27,6 +27,14 @@ class DuplicateTest extends RuleExamples {
         rejects(() -> poll(b, received(1)));
     }
 
+    @Proves("rc.duplicate")
+    void aRepeatedWriteWritesNothing() {
+        connect(RC, with(SQ_PSN, PSN - 1), DEFAULTS);
+        post(a, write(1));
+        accepts(() -> memory(REMOTE, "...."));
+        rejects(() -> memory(REMOTE, "ping"));
+    }
+
     @Proves("rc.duplicate.read")
     void aRepeatedReadIsAnsweredAgain() {
         completeAndRewind(read(1), fetched(1));

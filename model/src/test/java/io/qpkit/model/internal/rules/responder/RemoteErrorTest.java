@@ -26,8 +26,10 @@ import static io.qpkit.verbs.WrOpcode.SEND_WITH_INV;
 import io.qpkit.model.internal.rules.Proves;
 import io.qpkit.model.internal.rules.RuleExamples;
 import io.qpkit.verbs.Completion;
+import io.qpkit.verbs.Mr;
 import io.qpkit.verbs.SendWr;
 import io.qpkit.verbs.WcOpcode;
+import java.util.Set;
 
 /** Errors that the responder finds in a message. */
 class RemoteErrorTest extends RuleExamples {
@@ -104,6 +106,18 @@ class RemoteErrorTest extends RuleExamples {
         accepts(() -> bothEnterErr(failed(1, REM_ACCESS_ERR)));
         rejects(() -> poll(a, written(1)));
         rejects(() -> query(b, RTS));
+    }
+
+    @Proves("fault.rc.rkey")
+    void anRkeyGrantsOnlyItsOwnBytesAndItsOwnAccess() {
+        Mr readOnly = register(0x30000, 0x300, Set.of(REMOTE_READ), false);
+        connect(RC);
+        post(a, write(1).withRemote(new SendWr.Remote(readOnly.addr(), readOnly.rkey())));
+        rejects(() -> poll(a, written(1)));
+        connect(RC);
+        post(a, read(2).withRemote(new SendWr.Remote(REMOTE + remoteRegion.length() - 3, REMOTE_KEY)));
+        accepts(() -> bothEnterErr(failed(2, REM_ACCESS_ERR)));
+        rejects(() -> poll(a, fetched(2)));
     }
 
     @Proves("fault.rc.zero-length-rkey")

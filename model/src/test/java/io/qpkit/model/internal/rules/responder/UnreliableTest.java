@@ -105,4 +105,15 @@ class UnreliableTest extends RuleExamples {
         rejects(() -> poll(a, receivedFrom(a, 1)));
         blamesInstead("completion.needs-message", () -> poll(b, receivedFrom(a, 2), receivedFrom(a, 3)));
     }
+
+    @Proves("multicast.delivery")
+    void aDetachedQpGetsNoMoreOfTheGroupsDatagrams() {
+        connect(UD);
+        attach(b, GROUP);
+        detach(b, GROUP);
+        post(b, recv(1));
+        post(a, send(2).withUd(new SendWr.Datagram(createAh(pd, path(GROUP, 0)), 0xffffff, Q_KEY)));
+        accepts(() -> pollNothing(b));
+        rejects(() -> poll(b, receivedFrom(a, 1)));
+    }
 }

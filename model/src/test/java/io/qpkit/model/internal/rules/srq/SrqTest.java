@@ -55,6 +55,16 @@ class SrqTest extends RuleExamples {
         rejects(() -> poll(b, flushed(1)));
     }
 
+    @Proves("srq.survives-qp")
+    void aDestroyedQpLeavesTheSrqsReceivesToTheNextQp() {
+        connectThroughSrq(recv(1));
+        destroy(b);
+        rejects(() -> poll(b, flushed(1)));
+        connect(qp(RC), qp(RC, srq));
+        post(a, send(2));
+        accepts(() -> poll(b, received(1)));
+    }
+
     @Proves("srq.last-wqe")
     void aQpWithAnSrqRaisesLastWqeReachedInErr() {
         connectThroughSrq();
@@ -127,6 +137,15 @@ class SrqTest extends RuleExamples {
         accepts(() -> query(srq, 7, 2));
         rejects(() -> query(srq, 3, 2));
         rejects(() -> query(srq, 4, 0));
+    }
+
+    @Proves("srq.query")
+    void aQueryReportsNoLimitOnceItHasFired() {
+        connectThroughSrq(recv(1));
+        setLimit(srq, 1);
+        post(a, send(2));
+        accepts(() -> query(srq, 4, 0));
+        rejects(() -> query(srq, 4, 1));
     }
 
     /** The responder takes from an SRQ of size 4 that holds these receives. */
