@@ -78,7 +78,11 @@ public final class JsonReport {
             throw new InputException(
                     file.toString(),
                     line,
-                    "malformed JSON: " + e.getOriginalMessage().replaceFirst("(?s) \\((start marker|bound as).*", ""));
+                    "malformed JSON: "
+                            + e.getOriginalMessage()
+                                    .replaceFirst(
+                                            "(?s)( \\(start marker| \\(bound as|: enable `| \\(not recognized as one).*",
+                                            ""));
         } catch (IOException e) {
             throw new InputException("cannot read " + file + ": " + FileTrouble.reason(e));
         }
@@ -126,10 +130,9 @@ public final class JsonReport {
                     case "List", "ArrayList" -> "a list";
                     default -> type == String.class || type.isEnum() ? "a string" : "an object";
                 };
-        return "expected " + expected + ", found "
-                + (found.isMissingNode()
-                        ? "nothing"
-                        : found.getNodeType().name().toLowerCase(Locale.ROOT));
+        String kind =
+                found.isMissingNode() ? "nothing" : found.getNodeType().name().toLowerCase(Locale.ROOT);
+        return "expected " + expected + ", found " + (found.isNumber() ? found : kind);
     }
 
     static InputException error(Path file, String place, String cause) {

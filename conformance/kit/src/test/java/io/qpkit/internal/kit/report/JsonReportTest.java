@@ -112,11 +112,11 @@ class JsonReportTest {
             "outcome" : "passed" | "outcome" : "failed" | at /cases/0: a case that is failed has no findings
             "id" : "range/two"   | "id" : "range/one"   | case range/one is there twice
             "title"              | "heading"            | at /cases/0/title: expected a string, found nothing
-            "planned" : 6        | "planned" : 6.5      | at /run/planned: expected a whole number, found number
+            "planned" : 6        | "planned" : 6.5      | at /run/planned: expected a whole number, found 6.5
             "strict" : false     | "strict" : null      | at /run/strict: expected true or false, found null
             "notices" : [ ]      | "notices" : [ null ] | at /run/notices/0: expected a string, found null
             "notices" : [ ]      | "notices" : { }      | at /run/notices: expected a list, found object
-            "notices" : [ ]      | "shard" : 1          | at /run/shard: expected an object, found number
+            "notices" : [ ]      | "shard" : 1          | at /run/shard: expected an object, found 1
             RC RTS -> ERR        | RC RTS               | at /cases/0/cells/0: expected a cell
             "skip_reason"        | "reason"             | at /cases/4: a case that is skipped has no skip_reason
             "number" : 6         | "number" : "6"       | at /cases/3/findings/0/steps/2/number: expected a whole number

@@ -1,0 +1,96 @@
+# qpkit journal
+version: 1
+title: "A random scenario"
+qps:
+  q1: {type: UD, send_cq: cq, max_send_wr: 2, srq: srq, pd: srq.pd}
+  q2: {type: UD, max_inline_data: 64, peer: q1}
+  q3: {type: UD, max_recv_sge: 4}
+  q4: {type: UD, max_inline_data: 64, max_send_sge: 3, peer: q3}
+steps:
+  - bring: {qp: q2, to: RTS}
+  - bring: {qp: q1, to: RTS}
+  - modify: {qp: q2, to: SQD}
+  - query: q2
+  - post_srq_recv: srq
+  - post_send: {qp: q2, signaled: false}
+  - bring: {qp: q3, to: RTS}
+  - bring: {qp: q4, to: RTS}
+  - modify: {qp: q3, to: SQD}
+  - query: q3
+  - post_recv: q4
+  - post_send: q3
+  - events
+  - modify: {qp: q2, to: RESET}
+  - modify: {qp: q1, to: RESET}
+  - settle
+  - poll: q2.send
+  - poll: q2.recv
+  - poll: cq
+  - poll: q1.recv
+  - bring: {qp: q2, to: RTS}
+  - bring: {qp: q1, to: RTS}
+  - reg_mr: {mr: r5, pd: q2.pd, access: []}
+  - post_srq_recv: {srq: srq, length: 4200}
+  - post_srq_recv: srq
+  - post_send: {qp: q2, chain: [{opcode: SEND_WITH_IMM, signaled: false, imm_data: 0xffffffff, inline: true, length: max_inline_data-1}, {signaled: false, mr: r5, offset: 4081}]}
+  - poll: q2.send
+  - poll: q1.recv
+  - query: q2
+  - query: q1
+  - modify: {qp: q1, to: RESET}
+  - modify: {qp: q2, to: RESET}
+  - settle
+  - poll: cq
+  - poll: q1.recv
+  - poll: q2.send
+  - poll: q2.recv
+  - bring: {qp: q1, to: RTS}
+  - bring: {qp: q2, to: RTS}
+  - post_recv: q2
+  - post_recv: {qp: q2, length: 4200, sges: 2}
+  - post_recv: {qp: q2, length: 4200, sges: 2}
+  - post_send: {qp: q1, chain: [{opcode: SEND_WITH_IMM}, {wr_id: 0x53699d729a493e53, length: mtu, sges: max_sge}, {wr_id: 0x544bbed364c04ac8, signaled: false, solicited: true, length: 85}]}
+  - poll: cq
+  - poll: q2.recv
+  - post_recv: q4
+  - settle
+  - post_send: {qp: q3, signaled: false, sges: max_sge}
+  - events
+  - modify: {qp: q3, to: RESET}
+  - modify: {qp: q4, to: RESET}
+  - settle
+  - bring: {qp: q3, to: RTS}
+  - bring: {qp: q4, to: RTS}
+  - post_recv: q4
+  - post_send: q3
+  - post_send: {qp: q1, length: 34, empty_sge: 0}
+  - poll: cq
+  - poll: q2.recv
+  - notify: q3.send
+  - post_recv: {qp: q4, length: 4200, wr_id: 0x2d77efdd689ba426}
+  - post_send: {qp: q3, length: mtu-1}
+  - poll: q3.send
+  - poll: q4.recv
+  - events
+  - post_recv: {qp: q4, length: 4200}
+  - settle
+  - post_send: {qp: q3, opcode: SEND_WITH_IMM, solicited: true, length: 69}
+  - poll: q3.send
+  - poll: q4.recv
+  - destroy: q4
+  - destroy: q3
+  - settle
+  - poll: q4.send
+  - poll: q4.recv
+  - poll: q3.send
+  - poll: q3.recv
+  - create_qp: {qp: q6, type: UD, max_inline_data: 64, max_send_sge: 3, max_recv_sge: 3, srq: srq, pd: srq.pd}
+  - create_qp: {qp: q7, type: UD, max_send_wr: 6, max_send_sge: 5, peer: q6}
+  - query: q2
+  - bring: {qp: q7, to: RTS}
+  - bring: {qp: q6, to: RTS}
+  - post_srq_recv: srq
+  - post_send: {qp: q7, opcode: SEND_WITH_IMM, imm_data: 0}
+  - post_recv: {qp: q2, length: 4200, sges: max_sge}
+  - post_send: {qp: q1, solicited: true, length: 0}
+  - post_recv: {qp: q2, length: 4200, sges: max_sge}
