@@ -1,5 +1,6 @@
 package io.qpkit.cli;
 
+import io.qpkit.cli.console.Streams;
 import java.util.List;
 
 /** Uses the classes that {@code explain} and {@code run} need. The launcher runs it once, and has the JVM archive what it loaded. */

@@ -1,11 +1,26 @@
 package io.qpkit.cli;
 
-import io.qpkit.internal.kit.report.Printable;
+import io.qpkit.cli.console.ExitStatus;
+import io.qpkit.cli.console.Streams;
+import io.qpkit.cli.console.Version;
+import io.qpkit.cli.device.DevicesCommand;
+import io.qpkit.cli.exec.ExecCommand;
+import io.qpkit.cli.exec.JudgeCommand;
+import io.qpkit.cli.exec.TraceCommand;
+import io.qpkit.cli.explain.ExplainCommand;
+import io.qpkit.cli.fuzz.FuzzCommand;
+import io.qpkit.cli.report.DiffCommand;
+import io.qpkit.cli.report.ProfileCommand;
+import io.qpkit.cli.report.ReportCommand;
+import io.qpkit.cli.run.FaultsCommand;
+import io.qpkit.cli.run.ReplayCommand;
+import io.qpkit.cli.run.RunCommand;
+import io.qpkit.cli.site.SpecCommand;
+import io.qpkit.cli.verify.VerifyCommand;
 import io.qpkit.internal.rules.Names;
 import io.qpkit.rules.InputException;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceUnavailableException;
-import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -103,22 +118,21 @@ public final class Qpkit {
         return qpkit.setOut(streams.out())
                 .setErr(streams.err())
                 .setExpandAtFiles(false)
-                .setParameterExceptionHandler((e, words) -> reportUsage(e, streams.err()))
+                .setParameterExceptionHandler((e, words) -> reportUsage(e, streams))
                 .setExecutionExceptionHandler((e, command, parsed) -> report(e, streams));
     }
 
-    private static int reportUsage(ParameterException e, PrintWriter err) {
+    private static int reportUsage(ParameterException e, Streams streams) {
         CommandLine command = e.getCommandLine();
         if (command.getParseResult().originalArgs().isEmpty()) {
-            command.usage(err);
+            command.usage(streams.err());
             return ExitStatus.BAD_INPUT;
         }
-        printError(
+        streams.printError(
                 e instanceof UnmatchedArgumentException unmatched
                         ? describe(unmatched)
-                        : String.valueOf(e.getMessage()).replaceFirst("^Error: ", ""),
-                err);
-        err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+                        : String.valueOf(e.getMessage()).replaceFirst("^Error: ", ""));
+        streams.err().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
         return ExitStatus.BAD_INPUT;
     }
 
@@ -139,19 +153,11 @@ public final class Qpkit {
     private static int report(Throwable e, Streams streams) {
         streams.out().flush();
         if (e instanceof InputException || e instanceof DeviceUnavailableException) {
-            printError(String.valueOf(e.getMessage()), streams.err());
+            streams.printError(String.valueOf(e.getMessage()));
             return e instanceof InputException ? ExitStatus.BAD_INPUT : ExitStatus.DEVICE_UNUSABLE;
         }
-        printError("internal error; please report it with what follows", streams.err());
+        streams.printError("internal error; please report it with what follows");
         e.printStackTrace(streams.err());
         return ExitStatus.INTERNAL_ERROR;
-    }
-
-    /** A message is one line, but for the indented lines of another program that it quotes. */
-    static void printError(String message, PrintWriter err) {
-        for (String line : ("qpkit: " + message).split("\n(?=  )", -1)) {
-            err.println(Printable.of(line));
-        }
-        err.flush();
     }
 }

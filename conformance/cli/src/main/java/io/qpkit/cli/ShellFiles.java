@@ -1,5 +1,7 @@
 package io.qpkit.cli;
 
+import io.qpkit.cli.console.Streams;
+import io.qpkit.cli.console.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

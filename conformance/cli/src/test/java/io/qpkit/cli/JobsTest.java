@@ -5,6 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qpkit.cli.console.Streams;
+import io.qpkit.cli.device.DevicePool;
+import io.qpkit.cli.device.SelectedCase;
+import io.qpkit.cli.device.Target;
+import io.qpkit.cli.run.CaseRun;
+import io.qpkit.cli.run.RunLog;
 import io.qpkit.internal.kit.fuzz.Execution;
 import io.qpkit.internal.kit.profile.Expectations;
 import io.qpkit.internal.kit.report.ConsoleReport;

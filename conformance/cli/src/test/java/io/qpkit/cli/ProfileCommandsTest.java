@@ -3,6 +3,7 @@ package io.qpkit.cli;
 import static io.qpkit.cli.Invocation.qpkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qpkit.cli.device.ExpectationOptions;
 import io.qpkit.internal.kit.report.Terms;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.softroce.SoftRoce;

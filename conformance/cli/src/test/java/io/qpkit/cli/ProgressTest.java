@@ -2,6 +2,8 @@ package io.qpkit.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qpkit.cli.console.Progress;
+import io.qpkit.cli.console.Streams;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -3,6 +3,7 @@ package io.qpkit.cli;
 import static io.qpkit.cli.Invocation.qpkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qpkit.cli.console.Streams;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -3,6 +3,7 @@ package io.qpkit.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.qpkit.cli.console.Shell;
 import java.io.File;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.qpkit.cli.console.Shell;
 import io.qpkit.ibverbs.Ibverbs;
 import io.qpkit.internal.preload.Preload;
 import io.qpkit.internal.preload.Settings;

@@ -3,6 +3,7 @@ package io.qpkit.cli;
 import static io.qpkit.cli.Invocation.qpkit;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qpkit.cli.verify.VerifyCommand;
 import io.qpkit.internal.model.verify.Bounds;
 import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.verbs.DeviceUnavailableException;

@@ -4,6 +4,7 @@ import static io.qpkit.cli.Invocation.qpkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.qpkit.cli.console.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,6 +3,8 @@ package io.qpkit.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.qpkit.cli.device.Adapters;
+import io.qpkit.cli.device.WorkerMain;
 import io.qpkit.internal.kit.fuzz.Execution;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Outcome;

@@ -1,7 +1,0 @@
-package io.qpkit.cli;
-
-import io.qpkit.internal.kit.scenario.Case;
-import org.jspecify.annotations.Nullable;
-
-/** @param yaml the text that the case was read from, or null for a case of the suite */
-record SelectedCase(Case subject, @Nullable String yaml) {}

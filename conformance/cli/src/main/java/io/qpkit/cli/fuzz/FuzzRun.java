@@ -1,0 +1,289 @@
+package io.qpkit.cli.fuzz;
+
+import io.qpkit.cli.console.ExitStatus;
+import io.qpkit.cli.console.Streams;
+import io.qpkit.cli.console.Version;
+import io.qpkit.cli.device.Adapters;
+import io.qpkit.cli.device.DevicePool;
+import io.qpkit.cli.device.ExpectationOptions;
+import io.qpkit.cli.device.RunOptions;
+import io.qpkit.cli.run.CaseRun;
+import io.qpkit.internal.kit.fuzz.FindingFiles;
+import io.qpkit.internal.kit.fuzz.FuzzFinding;
+import io.qpkit.internal.kit.fuzz.Fuzzer;
+import io.qpkit.internal.kit.profile.Expectations;
+import io.qpkit.internal.kit.report.ConsoleReport;
+import io.qpkit.internal.kit.report.Ending;
+import io.qpkit.internal.kit.report.Printable;
+import io.qpkit.internal.kit.report.ReportFolder;
+import io.qpkit.internal.kit.report.RunPlan;
+import io.qpkit.internal.kit.report.RunReport;
+import io.qpkit.internal.kit.report.Shard;
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.kit.run.HostChecks;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.rules.Cell;
+import io.qpkit.rules.Rule;
+import io.qpkit.rules.RuleBook;
+import io.qpkit.verbs.DeviceInfo;
+import io.qpkit.verbs.DeviceUnavailableException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One run of the fuzzer, from opening the device to the reports. Its reports have a case for each finding. */
+final class FuzzRun {
+    /** Which of the seed's scenarios to run, and for how long. */
+    record Extent(
+            long seed,
+            @Nullable Duration time,
+            long runs,
+            @Nullable Shard shard) {
+        String name() {
+            return "seed-" + seed + (shard == null ? "" : "-shard-" + shard.number() + "-of-" + shard.count());
+        }
+    }
+
+    /** Ctrl-C waits this long for the scenarios under way, and then as long again for the reports. */
+    private static final long GRACE_SECONDS = 15;
+
+    /** Enough that a slow scenario does not leave the other jobs idle. */
+    private static final int SCENARIOS_AHEAD_PER_JOB = 8;
+
+    private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
+    private static final int ENGINES = Math.min(8, PROCESSORS);
+
+    /** A machine has two processors. */
+    private static final int MACHINES = Math.max(1, Math.min(6, PROCESSORS / 2));
+
+    private final RuleBook rules = RuleBook.standard();
+    private final Streams streams;
+    private final RunOptions options;
+    private final Extent extent;
+    private final Path out;
+    private final Map<String, CaseResult> findings = new LinkedHashMap<>();
+
+    private final Map<String, String> replays = new HashMap<>();
+    private final CountDownLatch finished = new CountDownLatch(1);
+    private volatile boolean interrupted;
+
+    FuzzRun(Streams streams, RunOptions options, Extent extent, Path out) {
+        this.streams = streams;
+        this.options = options;
+        this.extent = extent;
+        this.out = out;
+    }
+
+    /** The exit status. */
+    int run() throws DeviceUnavailableException, IOException {
+        Adapters adapters = new Adapters();
+        options.check(adapters);
+        ExpectationOptions.Pending pending = options.expectations().read(rules);
+        ReportFolder folder = ReportFolder.prepare(out);
+
+        try (DevicePool pool = options.open(options.jobs(ENGINES, MACHINES), rules, adapters, streams);
+                PoolExecutor executor = new PoolExecutor(pool, out, !options.isInMemory())) {
+            Expectations expected = pending.on(pool.device());
+            Thread onSignal = new Thread(() -> interrupt(pool), "qpkit-interrupt");
+            Runtime.getRuntime().addShutdownHook(onSignal);
+            try {
+                return fuzz(pool, executor, expected, folder);
+            } finally {
+                CaseRun.forget(onSignal);
+            }
+        } finally {
+            finished.countDown();
+        }
+    }
+
+    private int fuzz(DevicePool pool, PoolExecutor executor, Expectations expected, ReportFolder folder)
+            throws DeviceUnavailableException, IOException {
+        DeviceInfo device = pool.device();
+        Fuzzer fuzzer = new Fuzzer(rules, device, executor, extent.seed(), expected::isInProfile);
+        Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+        FuzzProgress progress =
+                new FuzzProgress(streams, fuzzer, HostChecks.rulesOfVerbs(rules).size());
+        executor.whileWaiting(progress::show);
+        ConsoleReport console =
+                new ConsoleReport(streams.out(), plan(device, fuzzer, expected), ConsoleReport.Detail.FAILURES);
+        Consumer<FuzzFinding> keep = found -> {
+            progress.erase();
+            keep(found, device, expected, console);
+        };
+        streams.out()
+                .println(Printable.of("Fuzzing " + device.name() + " with seed " + extent.seed()
+                        + (extent.shard() == null ? "" : ", shard " + extent.shard())
+                        + (pool.jobs() == 1 ? "" : ", " + pool.jobs() + " jobs")
+                        + executor.journals().stream()
+                                .map(file -> "; journal " + file)
+                                .collect(Collectors.joining())));
+        console.printNotices();
+        Ending ending = Ending.INTERNAL_ERROR;
+        try {
+            search(fuzzer, pool.jobs(), progress, keep);
+            keepLast(pool.finish(), expected, console);
+            ending = interrupted ? Ending.INTERRUPTED : Ending.COMPLETE;
+            executor.discardJournals();
+        } catch (CancellationException stuckAfterCtrlC) {
+            ending = Ending.INTERRUPTED;
+        } catch (DeviceUnavailableException lost) {
+            ending = Ending.DEVICE_LOST;
+            throw lost;
+        } finally {
+            fuzzer.findings().stream()
+                    .filter(found -> !findings.containsKey(idOf(found.name())))
+                    .forEach(keep);
+            progress.erase();
+            List<CaseResult> results = Seq.append(List.copyOf(findings.values()), coverage(fuzzer, progress.elapsed()));
+            folder.write(new RunReport(plan(device, fuzzer, expected), results, ending, started, progress.elapsed()));
+            progress.summarize();
+        }
+        if (fuzzer.cleanRuns() == 0 && findings.isEmpty() && !interrupted) {
+            throw new DeviceUnavailableException(device.name() + " could run none of the scenarios to its end");
+        }
+        return interrupted
+                ? ExitStatus.INTERRUPTED
+                : findings.values().stream().anyMatch(result -> result.outcome() == Outcome.FAILED)
+                        ? ExitStatus.DOES_NOT_CONFORM
+                        : ExitStatus.OK;
+    }
+
+    /** Every scenario that is started is also finished, so the run is the seed's first so many whatever ends it. */
+    private void search(Fuzzer fuzzer, int jobs, FuzzProgress progress, Consumer<FuzzFinding> keep)
+            throws DeviceUnavailableException {
+        Shard shard = extent.shard();
+        Duration time = extent.time();
+        int ahead = jobs == 1 && !options.isInMemory()
+                ? 1
+                : Math.min(jobs * SCENARIOS_AHEAD_PER_JOB, Fuzzer.MOST_UNDER_WAY);
+        long number = shard == null ? 0 : shard.number() - 1;
+        boolean timeIsUp = false;
+        while (true) {
+            while (fuzzer.underWay() < ahead && number < extent.runs() && !timeIsUp && !interrupted) {
+                fuzzer.start(number);
+                number += shard == null ? 1 : shard.count();
+            }
+            if (fuzzer.underWay() == 0) {
+                return;
+            }
+            fuzzer.finishOldest(() -> interrupted).ifPresent(keep);
+            progress.show();
+            timeIsUp = time != null && progress.elapsed().compareTo(time) >= 0;
+        }
+    }
+
+    private String idOf(String name) {
+        return "fuzz/" + extent.name() + "/" + name;
+    }
+
+    private void keep(FuzzFinding found, DeviceInfo device, Expectations expected, ConsoleReport console) {
+        String id = idOf(found.name());
+        FindingFiles files = FindingFiles.write(out, found.name() + "-" + extent.name(), found, device);
+        CaseResult run = found.execution().result();
+        CaseResult result = expected.apply(
+                new CaseResult(
+                        id,
+                        found.scenario().title(),
+                        run.outcome(),
+                        run.rules(),
+                        run.cells(),
+                        run.findings(),
+                        run.choices(),
+                        null,
+                        run.time(),
+                        run.stepsJudged(),
+                        run.stepsTotal(),
+                        run.unjudged()),
+                options.strict());
+        findings.put(id, result);
+        replays.put(id, options.again("replay", files.yaml().toString()));
+        console.printCase(result);
+        streams.out()
+                .println(Printable.of("  " + (result.outcome() == Outcome.KNOWN ? "known: " + found.rule() + " " : "")
+                        + found.repeatability() + "; " + files));
+        streams.out().flush();
+    }
+
+    /** What a host shows after the last scenario belongs to none of them. */
+    private void keepLast(HostChecks.Findings last, Expectations expected, ConsoleReport console) {
+        if (!last.failures().isEmpty()) {
+            String id = idOf("end");
+            CaseResult empty = new CaseResult(
+                    id,
+                    "After the last scenario",
+                    Outcome.PASSED,
+                    List.of(),
+                    Set.of(),
+                    List.of(),
+                    List.of(),
+                    null,
+                    Duration.ZERO);
+            CaseResult result = expected.apply(last.addedTo(empty), options.strict());
+            findings.put(id, result);
+            console.printCase(result);
+        }
+    }
+
+    /** The scenarios that broke no rule, as one case. */
+    private CaseResult coverage(Fuzzer fuzzer, Duration time) {
+        List<Rule> reached = HostChecks.rulesOfVerbs(rules).stream()
+                .filter(rule -> !fuzzer.unreachedRules().contains(rule))
+                .sorted(Comparator.comparing(Rule::id))
+                .toList();
+        Set<Cell> cells = fuzzer.cells().stream()
+                .filter(cell -> !fuzzer.unreachedCells().contains(cell))
+                .collect(Collectors.toSet());
+        boolean any = fuzzer.cleanRuns() > 0;
+        return new CaseResult(
+                idOf("sound"),
+                fuzzer.cleanRuns() + " random scenarios that broke no rule",
+                any ? Outcome.PASSED : Outcome.SKIPPED,
+                reached,
+                cells,
+                List.of(),
+                List.of(),
+                any ? null : "no scenario ran to its end",
+                time);
+    }
+
+    private RunPlan plan(DeviceInfo device, Fuzzer fuzzer, Expectations expected) throws IOException {
+        return new RunPlan(
+                Version.number(),
+                device,
+                options.strict(),
+                findings.size() + 1,
+                false,
+                HostChecks.rulesOfVerbs(rules),
+                fuzzer.cells(),
+                id -> replays.getOrDefault(id, options.again("fuzz", "--seed", Long.toString(extent.seed()))),
+                expected.terms(),
+                extent.shard());
+    }
+
+    private void interrupt(DevicePool pool) {
+        interrupted = true;
+        try {
+            if (!finished.await(GRACE_SECONDS, TimeUnit.SECONDS)) {
+                pool.cancel();
+                finished.await(GRACE_SECONDS, TimeUnit.SECONDS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

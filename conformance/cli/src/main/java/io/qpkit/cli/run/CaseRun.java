@@ -1,0 +1,180 @@
+package io.qpkit.cli.run;
+
+import io.qpkit.cli.console.ExitStatus;
+import io.qpkit.cli.console.Streams;
+import io.qpkit.cli.console.Version;
+import io.qpkit.cli.device.Adapters;
+import io.qpkit.cli.device.DevicePool;
+import io.qpkit.cli.device.ExpectationOptions;
+import io.qpkit.cli.device.RunOptions;
+import io.qpkit.cli.device.SelectedCase;
+import io.qpkit.internal.kit.profile.Expectations;
+import io.qpkit.internal.kit.report.ConsoleReport;
+import io.qpkit.internal.kit.report.Ending;
+import io.qpkit.internal.kit.report.ReportFolder;
+import io.qpkit.internal.kit.report.RunPlan;
+import io.qpkit.internal.kit.report.RunReport;
+import io.qpkit.internal.kit.report.Shard;
+import io.qpkit.internal.kit.report.Terms;
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.model.graph.StateGraph;
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.rules.Cell;
+import io.qpkit.rules.InputException;
+import io.qpkit.rules.RuleBook;
+import io.qpkit.verbs.DeviceInfo;
+import io.qpkit.verbs.DeviceUnavailableException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Runs cases on the chosen device and reports them, however the run ends. */
+public final class CaseRun {
+    /**
+     * @param again from a case's id, the shell command that runs it alone
+     * @param out the folder for the reports, if any are wanted
+     */
+    public record Selection(
+            List<SelectedCase> cases,
+            boolean wholeSuite,
+            UnaryOperator<String> again,
+            ConsoleReport.Detail detail,
+            @Nullable Path out,
+            @Nullable Shard shard) {
+        public Selection(
+                List<SelectedCase> cases,
+                boolean wholeSuite,
+                UnaryOperator<String> again,
+                ConsoleReport.Detail detail,
+                @Nullable Path out) {
+            this(cases, wholeSuite, again, detail, out, null);
+        }
+
+        Selection only(Shard part) {
+            return new Selection(part.share(cases), wholeSuite && part.count() == 1, again, detail, out, part);
+        }
+    }
+
+    /** Fewer cases are over before more engines or machines have paid for themselves. */
+    private static final int FEWEST_FOR_JOBS = 200;
+
+    /** The same on every machine, since the QP numbers in a report depend on it. */
+    private static final int ENGINES = 4;
+
+    /** More than there may be processors: much of a machine's time goes in waiting for what its driver never does. */
+    private static final int MACHINES = 6;
+
+    private final Streams streams;
+    private final RunOptions options;
+    private final RuleBook rules = RuleBook.standard();
+
+    public CaseRun(Streams streams, RunOptions options) {
+        this.streams = streams;
+        this.options = options;
+    }
+
+    /** The exit status. */
+    int run(Selection selection) throws DeviceUnavailableException, IOException {
+        return status(perform(selection));
+    }
+
+    public RunReport perform(Selection selection) throws DeviceUnavailableException, IOException {
+        Adapters adapters = new Adapters();
+        options.check(adapters);
+        ExpectationOptions.Pending pending = options.expectations().read(rules);
+        ReportFolder folder = selection.out() == null
+                ? null
+                : ReportFolder.prepare(selection.out())
+                        .showing(selection.cases().stream()
+                                .map(SelectedCase::subject)
+                                .toList());
+        try (DevicePool pool = options.open(jobs(selection.cases().size()), rules, adapters, streams)) {
+            Expectations expected = pending.on(pool.device());
+            RunLog log = new RunLog(
+                    streams, plan(selection, pool.device(), expected.terms()), expected, selection.detail(), folder);
+            Thread onSignal = new Thread(() -> interrupt(log), "qpkit-interrupt");
+            Runtime.getRuntime().addShutdownHook(onSignal);
+            try {
+                return runAll(selection.cases(), pool, log);
+            } finally {
+                forget(onSignal);
+            }
+        }
+    }
+
+    private int jobs(int cases) {
+        // A seeded race needs the processors to itself.
+        int jobs = cases < FEWEST_FOR_JOBS || options.injects() ? options.jobs(1, 1) : options.jobs(ENGINES, MACHINES);
+        return Math.max(1, Math.min(jobs, cases));
+    }
+
+    private RunPlan plan(Selection selection, DeviceInfo device, Terms terms) throws IOException {
+        StateGraph graph = new StateGraph(rules);
+        List<Cell> cells = device.qpTypes().stream()
+                .sorted()
+                .flatMap(type -> graph.reachableCells(type).stream())
+                .toList();
+        return new RunPlan(
+                Version.number(),
+                device,
+                options.strict(),
+                selection.cases().size(),
+                selection.wholeSuite(),
+                options.rulesFor(rules, device),
+                cells,
+                selection.again(),
+                terms,
+                selection.shard());
+    }
+
+    public static RunReport runAll(List<SelectedCase> cases, DevicePool pool, RunLog log)
+            throws DeviceUnavailableException {
+        log.begin();
+        List<CompletableFuture<CaseResult>> results =
+                Seq.map(cases, selected -> pool.submit((target, job) -> target.run(selected)));
+        log.expect(results);
+        try {
+            for (int at = 0; at < results.size() && !log.hasEnded(); at++) {
+                CaseResult result = pool.await(results.get(at), () -> {});
+                log.add(at + 1 < results.size() ? result : pool.finish().addedTo(result));
+            }
+        } catch (DeviceUnavailableException e) {
+            log.end(Ending.DEVICE_LOST);
+            throw e;
+        } catch (RuntimeException | Error e) {
+            log.end(Ending.INTERNAL_ERROR);
+            throw e;
+        }
+        return log.end(Ending.COMPLETE);
+    }
+
+    private static int status(RunReport report) throws DeviceUnavailableException {
+        if (report.ending() == Ending.INTERRUPTED) {
+            return ExitStatus.INTERRUPTED;
+        }
+        if (report.nothingRan()) {
+            throw new DeviceUnavailableException(report.plan().device().name() + " can run none of these cases");
+        }
+        return report.count(Outcome.FAILED) > 0 ? ExitStatus.DOES_NOT_CONFORM : ExitStatus.OK;
+    }
+
+    private void interrupt(RunLog log) {
+        try {
+            log.end(Ending.INTERRUPTED);
+        } catch (InputException unwritable) {
+            streams.printError(String.valueOf(unwritable.getMessage()));
+        }
+    }
+
+    public static void forget(Thread hook) {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            // The hook is running, and the JVM ends with it.
+        }
+    }
+}

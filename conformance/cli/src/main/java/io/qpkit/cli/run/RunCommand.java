@@ -1,0 +1,90 @@
+package io.qpkit.cli.run;
+
+import io.qpkit.cli.console.ExitStatus;
+import io.qpkit.cli.console.Streams;
+import io.qpkit.cli.device.RunOptions;
+import io.qpkit.cli.device.SelectedCase;
+import io.qpkit.internal.kit.report.ConsoleReport;
+import io.qpkit.internal.kit.scenario.Case;
+import io.qpkit.internal.kit.suite.Suite;
+import io.qpkit.internal.profile.Globs;
+import io.qpkit.rules.RuleBook;
+import io.qpkit.verbs.DeviceUnavailableException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "run",
+        description = "Runs the suite on a device, and writes report.json, junit.xml and report.html.",
+        footer = {
+            "  qpkit run",
+            "  qpkit run --device vm:rxe --kernel 6.12",
+            "  qpkit run --device ibverbs:mlx5_0 --via 'ssh lab1'",
+            "  qpkit run --device ibverbs:rxe0 --out results",
+            "  qpkit run --device ibverbs:mlx5_0 --verbs extended --filter 'flush/*/rts'",
+            "  qpkit run --list --filter transition/ud"
+        })
+public final class RunCommand implements Callable<Integer> {
+    private final Streams streams;
+
+    @Mixin
+    private RunOptions options = new RunOptions();
+
+    @Option(
+            names = "--filter",
+            paramLabel = "GLOB",
+            description = "Runs the cases whose id, or a folder of it, matches; * and ? are wild. Can be repeated.")
+    private List<String> filters = new ArrayList<>();
+
+    @Option(
+            names = "--shard",
+            paramLabel = "I/N",
+            description = "Runs every Nth of the cases, from the Ith; 'qpkit report' joins the N reports.")
+    private @Nullable String shard;
+
+    @Option(names = "--list", description = "Prints the ids of the cases, and runs nothing.")
+    private boolean list;
+
+    @Option(names = "--out", paramLabel = "DIR", description = "The folder for the reports. Default: ${DEFAULT-VALUE}.")
+    private Path out = Path.of("qpkit-out");
+
+    public RunCommand(Streams streams) {
+        this.streams = streams;
+    }
+
+    @Override
+    public Integer call() throws DeviceUnavailableException, IOException {
+        List<Case> suite = Suite.cases(RuleBook.standard());
+        List<Case> cases = filters.isEmpty() ? suite : filtered(suite);
+        CaseRun.Selection selection = new CaseRun.Selection(
+                cases.stream().map(each -> new SelectedCase(each, null)).toList(),
+                cases.size() == suite.size(),
+                id -> options.again("run", "--filter", id),
+                cases.size() == 1 ? ConsoleReport.Detail.EVERY_CASE : ConsoleReport.Detail.FAILURES,
+                out);
+        if (shard != null) {
+            selection = selection.only(
+                    ShardOption.parse(shard, cases.stream().map(Case::id).toList(), selection.wholeSuite()));
+        }
+        if (list) {
+            selection
+                    .cases()
+                    .forEach(each -> streams.out().println(each.subject().id()));
+            return ExitStatus.OK;
+        }
+        return new CaseRun(streams, options).run(selection);
+    }
+
+    private List<Case> filtered(List<Case> suite) {
+        Globs globs =
+                Globs.checked("--filter", filters, suite.stream().map(Case::id).toList());
+        return suite.stream().filter(each -> globs.take(each.id())).toList();
+    }
+}
