@@ -100,7 +100,7 @@
                 <param>io.qpkit.softroce.internal.transport.QueuePair*</param>
                 <param>io.qpkit.softroce.internal.transport.Attributes</param>
                 <param>io.qpkit.softroce.internal.transport.Transitions</param>
-                <param>io.qpkit.softroce.internal.transport.*Check</param>
+                <param>io.qpkit.softroce.internal.transport.*Policy</param>
                 <param>io.qpkit.softroce.internal.transport.Requester</param>
                 <param>io.qpkit.softroce.internal.transport.SendQueue</param>
                 <param>io.qpkit.softroce.internal.transport.SendWqe</param>

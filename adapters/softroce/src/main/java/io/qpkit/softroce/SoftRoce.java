@@ -3,7 +3,6 @@ package io.qpkit.softroce;
 import io.qpkit.softroce.internal.device.Devices;
 import io.qpkit.softroce.internal.device.SoftDevice;
 import io.qpkit.softroce.internal.driver.Driver;
-import io.qpkit.softroce.internal.driver.Drivers;
 import io.qpkit.softroce.internal.resource.Limits;
 import io.qpkit.softroce.internal.wire.Impairments;
 import io.qpkit.verbs.Device;
@@ -35,7 +34,7 @@ public final class SoftRoce implements DeviceProvider {
                 faults.reordering(),
                 faults.delay(),
                 faults.maxDelayNs());
-        return Devices.inMemory(impairments, null, Driver.PLAIN);
+        return Devices.inMemory(impairments, null, Driver.REFERENCE);
     }
 
     /** What a device of this engine has sent, received, repeated and dropped so far, by name. */
@@ -50,7 +49,7 @@ public final class SoftRoce implements DeviceProvider {
     public List<String> deviceNames() {
         return Stream.concat(
                         Stream.of(Devices.IN_MEMORY, Devices.ON_UDP),
-                        Drivers.names().stream().map(AS_DRIVER::concat))
+                        Driver.names().stream().map(AS_DRIVER::concat))
                 .toList();
     }
 
@@ -63,15 +62,15 @@ public final class SoftRoce implements DeviceProvider {
         }
         Path pcap = options.pcap().orElse(null);
         if (name.equals(Devices.ON_UDP)) {
-            return Devices.onUdp(name, pcap, Driver.PLAIN);
+            return Devices.onUdp(name, pcap, Driver.REFERENCE);
         }
-        Driver driver = name.equals(Devices.IN_MEMORY) ? Driver.PLAIN : driverOf(name);
+        Driver driver = name.equals(Devices.IN_MEMORY) ? Driver.REFERENCE : driverOf(name);
         return Devices.inMemory(Impairments.NONE, Devices.capture(pcap, 0), driver);
     }
 
     private Driver driverOf(String name) throws DeviceUnavailableException {
         Optional<Driver> driver =
-                name.startsWith(AS_DRIVER) ? Drivers.named(name.substring(AS_DRIVER.length())) : Optional.empty();
+                name.startsWith(AS_DRIVER) ? Driver.named(name.substring(AS_DRIVER.length())) : Optional.empty();
         return driver.orElseThrow(() -> new DeviceUnavailableException(
                 "the engine has no device " + name + "; it has " + String.join(", ", deviceNames())));
     }

@@ -3,8 +3,6 @@ package io.qpkit.internal.softroce;
 import io.qpkit.softroce.internal.device.Devices;
 import io.qpkit.softroce.internal.device.SoftDevice;
 import io.qpkit.softroce.internal.driver.Driver;
-import io.qpkit.softroce.internal.driver.Drivers;
-import io.qpkit.softroce.internal.driver.Quirk;
 import io.qpkit.softroce.internal.resource.Limits;
 import io.qpkit.softroce.internal.resource.Mapping;
 import io.qpkit.verbs.Access;
@@ -15,8 +13,10 @@ import io.qpkit.verbs.DeviceUnavailableException;
 import io.qpkit.verbs.Mr;
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.Qp;
+import io.qpkit.verbs.SendFlag;
 import io.qpkit.verbs.SendWr;
 import io.qpkit.verbs.VerbsException;
+import io.qpkit.verbs.WrOpcode;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -45,12 +45,12 @@ public final class UdpEngine {
 
     /** {@code driverName} is one of {@link #driverNames}, or null for the reference behaviour. */
     public UdpEngine(String name, @Nullable String driverName, @Nullable Path pcap) throws DeviceUnavailableException {
-        driver = Optional.ofNullable(driverName).flatMap(Drivers::named).orElse(Driver.PLAIN);
+        driver = Optional.ofNullable(driverName).flatMap(Driver::named).orElse(Driver.REFERENCE);
         device = Devices.onUdp(name, pcap, driver);
     }
 
     public static List<String> driverNames() {
-        return Drivers.names();
+        return Driver.names();
     }
 
     public Device verbs() {
@@ -58,7 +58,7 @@ public final class UdpEngine {
     }
 
     public boolean copiesInlineData() {
-        return !driver.has(Quirk.INLINE_IS_IGNORED);
+        return driver.policies().post().get().isInline(SendWr.of(0, WrOpcode.SEND, List.of(), SendFlag.INLINE));
     }
 
     public Mr regMr(Pd pd, Memory memory, Set<Access> access) throws VerbsException {

@@ -3,6 +3,7 @@ package io.qpkit.softroce.internal.device;
 import io.qpkit.softroce.internal.driver.Driver;
 import io.qpkit.softroce.internal.resource.Limits;
 import io.qpkit.softroce.internal.transport.Engine;
+import io.qpkit.softroce.internal.transport.ResourcePolicy;
 import io.qpkit.softroce.internal.wire.Capture;
 import io.qpkit.softroce.internal.wire.Impairments;
 import io.qpkit.softroce.internal.wire.MemoryWire;
@@ -14,6 +15,7 @@ import io.qpkit.verbs.Feature;
 import io.qpkit.verbs.Gid;
 import io.qpkit.verbs.Limit;
 import io.qpkit.verbs.Port;
+import io.qpkit.verbs.QpType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -32,8 +34,8 @@ public final class Devices {
 
     public static SoftDevice inMemory(Impairments impairments, @Nullable Capture capture, Driver driver) {
         MemoryWire wire = new MemoryWire(impairments);
-        Engine engine = new Engine(wire, capture, driver);
-        DeviceInfo info = describe(IN_MEMORY, "RoCE v2 engine on an in-memory wire with a virtual clock", wire, engine);
+        Engine engine = new Engine(wire, capture, driver.policies());
+        DeviceInfo info = describe(IN_MEMORY, "RoCE v2 engine on an in-memory wire with a virtual clock", wire, driver);
         return new SoftDevice(info, engine, new VirtualTime(engine, wire), new ReentrantLock());
     }
 
@@ -64,7 +66,7 @@ public final class Devices {
 
     private static SoftDevice onUdp(@Nullable Capture capture, Driver driver) throws IOException {
         UdpWire wire = UdpWire.open();
-        Engine engine = new Engine(wire, capture, driver);
+        Engine engine = new Engine(wire, capture, driver.policies());
         ReentrantLock lock = new ReentrantLock();
         RealTime scheduler;
         try {
@@ -78,24 +80,30 @@ public final class Devices {
                 ? ""
                 : " (its ICRC assumes IP identification 0, which needs --add-opens java.base/sun.nio.ch=ALL-UNNAMED)";
         return new SoftDevice(
-                describe(ON_UDP, "RoCE v2 engine on a loopback UDP socket" + caveat, wire, engine),
+                describe(ON_UDP, "RoCE v2 engine on a loopback UDP socket" + caveat, wire, driver),
                 engine,
                 scheduler,
                 lock);
     }
 
-    private static DeviceInfo describe(String name, String description, Wire wire, Engine engine) {
-        Driver driver = engine.driver;
-        boolean plain = driver.name.isEmpty();
+    private static DeviceInfo describe(String name, String description, Wire wire, Driver driver) {
+        ResourcePolicy policy = driver.policies().resources();
+        boolean reference = driver.name().isEmpty();
         Port.GidEntry gid = new Port.GidEntry(Gid.ofIpv4(wire.address()), Port.GidType.ROCE_V2);
         return new DeviceInfo(
-                plain ? name : name + ":" + driver.name,
-                plain ? description : description + ", behaving like " + driver.name + " as read from " + driver.source,
-                engine.queuePairs.types(),
-                Arrays.stream(Feature.values()).filter(driver::offers).collect(Collectors.toSet()),
-                Arrays.stream(Limit.values()).collect(Collectors.toMap(limit -> limit, driver.sizing()::limit)),
+                reference ? name : name + ":" + driver.name(),
+                reference
+                        ? description
+                        : description + ", behaving like " + driver.name() + " as read from " + driver.source(),
+                Arrays.stream(QpType.values())
+                        .filter(type -> policy.refusal(type) == null)
+                        .collect(Collectors.toSet()),
+                Arrays.stream(Feature.values())
+                        .filter(feature -> !policy.whyAbsent().containsKey(feature.name()))
+                        .collect(Collectors.toSet()),
+                Arrays.stream(Limit.values()).collect(Collectors.toMap(limit -> limit, policy::limit)),
                 new Port(Limits.PORT, Port.LinkLayer.ETHERNET, 0, Map.of(Limits.GID_INDEX, gid), Limits.GID_INDEX),
-                driver.whyAbsent(),
+                policy.whyAbsent(),
                 Map.of());
     }
 }

@@ -1,7 +1,5 @@
 package io.qpkit.softroce.internal.device;
 
-import io.qpkit.softroce.internal.driver.Quirk;
-import io.qpkit.softroce.internal.driver.Sizing;
 import io.qpkit.softroce.internal.resource.CompletionQueue;
 import io.qpkit.softroce.internal.resource.Events;
 import io.qpkit.softroce.internal.resource.Limits;
@@ -14,6 +12,7 @@ import io.qpkit.softroce.internal.transport.AddressHandle;
 import io.qpkit.softroce.internal.transport.Counter;
 import io.qpkit.softroce.internal.transport.Engine;
 import io.qpkit.softroce.internal.transport.QueuePair;
+import io.qpkit.softroce.internal.transport.ResourcePolicy;
 import io.qpkit.softroce.internal.transport.Route;
 import io.qpkit.softroce.internal.wire.Capture;
 import io.qpkit.verbs.Access;
@@ -63,6 +62,7 @@ public final class SoftDevice implements Device {
 
     private final DeviceInfo info;
     private final Engine engine;
+    private final ResourcePolicy policy;
     private final Scheduler scheduler;
     private final ReentrantLock lock;
     private final Call leave = this::leave;
@@ -74,6 +74,7 @@ public final class SoftDevice implements Device {
     SoftDevice(DeviceInfo info, Engine engine, Scheduler scheduler, ReentrantLock lock) {
         this.info = info;
         this.engine = engine;
+        this.policy = engine.policies.resources();
         this.scheduler = scheduler;
         this.lock = lock;
     }
@@ -114,22 +115,16 @@ public final class SoftDevice implements Device {
 
     @Override
     public Cq createCq(int cqe) throws VerbsException {
-        int size = engine.driver.sizing().cq(cqe);
+        int size = policy.cq(cqe);
         enter();
         try (leave) {
-            return cqs.add(number -> new CompletionQueue(
-                            number,
-                            size,
-                            engine.events,
-                            engine.driver.has(Quirk.CQ_SURVIVES_OVERRUN),
-                            !engine.driver.has(Quirk.ERRORS_ARE_NOT_SOLICITED)))
-                    .handle;
+            return cqs.add(number -> new CompletionQueue(number, size, engine.events)).handle;
         }
     }
 
     /** The handle keeps the size that the CQ was created with. */
     public void resizeCq(Cq cq, int cqe) throws VerbsException {
-        int size = engine.driver.sizing().cq(cqe);
+        int size = policy.cq(cqe);
         enter();
         try (leave) {
             cqs.get(cq).resize(size);
@@ -188,7 +183,7 @@ public final class SoftDevice implements Device {
 
     @Override
     public Srq createSrq(Pd pd, int maxWr, int maxSge) throws VerbsException {
-        Sizing.SrqSize size = engine.driver.sizing().srq(maxWr, maxSge);
+        ResourcePolicy.SrqSize size = policy.srq(maxWr, maxSge);
         enter();
         try (leave) {
             ProtectionDomain domain = pds.get(pd);
@@ -206,7 +201,7 @@ public final class SoftDevice implements Device {
         try (leave) {
             scheduler.catchUp();
             SharedReceiveQueue queue = srqs.get(srq);
-            queue.set(engine.driver.sizing().modifySrq(queue.query(), queue.size(), maxWr, srqLimit));
+            queue.set(policy.modifySrq(queue.query(), queue.size(), maxWr, srqLimit));
         }
     }
 
@@ -297,7 +292,7 @@ public final class SoftDevice implements Device {
             scheduler.catchUp();
             SharedReceiveQueue queue = srqs.get(srq);
             for (int i = 0; i < chain.size(); i++) {
-                engine.postSrqRecv(queue, chain.get(i), i);
+                policy.postSrqRecv(engine.regions, queue, chain.get(i), i);
             }
         }
     }

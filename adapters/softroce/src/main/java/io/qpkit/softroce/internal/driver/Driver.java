@@ -1,114 +1,31 @@
 package io.qpkit.softroce.internal.driver;
 
-import io.qpkit.softroce.internal.resource.NumberTable;
-import io.qpkit.verbs.AttrMask;
-import io.qpkit.verbs.Feature;
-import io.qpkit.verbs.QpField;
-import io.qpkit.verbs.QpType;
-import java.util.EnumSet;
-import java.util.HashMap;
+import io.qpkit.softroce.internal.transport.Policies;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Everything that sets one driver apart from the plain engine. Immutable: each {@code with} makes a copy. */
-public final class Driver {
-    /** The engine's own behaviour. */
-    public static final Driver PLAIN = named("", "");
+/** A real driver that the engine can imitate, and the source that its policies were read from. */
+public record Driver(String name, String source, Policies policies) {
+    public static final Driver REFERENCE = new Driver("", "", Policies.REFERENCE);
 
-    public final String name;
-
-    /** What was read to describe it. */
-    public final String source;
-
-    private final EnumSet<Quirk> quirks = EnumSet.noneOf(Quirk.class);
-    private final EnumSet<QpField> unchecked = EnumSet.noneOf(QpField.class);
-    private final Map<String, String> absent = new HashMap<>();
-    private Sizing sizing = new Sizing();
-    private AttrMask keptByReset = AttrMask.NONE;
-    private int firstQpn = NumberTable.FIRST;
-
-    private Driver(String name, String source) {
-        this.name = name;
-        this.source = source;
+    public static List<String> names() {
+        return all().map(Driver::name).toList();
     }
 
-    static Driver named(String name, String source) {
-        return new Driver(name, source);
+    public static Optional<Driver> named(String name) {
+        return all().filter(driver -> driver.name.equals(name)).findFirst();
     }
 
-    private Driver changed(Consumer<Driver> change) {
-        Driver copy = new Driver(name, source);
-        copy.quirks.addAll(quirks);
-        copy.unchecked.addAll(unchecked);
-        copy.absent.putAll(absent);
-        copy.sizing = sizing;
-        copy.keptByReset = keptByReset;
-        copy.firstQpn = firstQpn;
-        change.accept(copy);
-        return copy;
-    }
-
-    Driver with(Quirk... more) {
-        return changed(copy -> copy.quirks.addAll(List.of(more)));
-    }
-
-    Driver withUnchecked(QpField... fields) {
-        return changed(copy -> copy.unchecked.addAll(List.of(fields)));
-    }
-
-    Driver withSizing(Sizing rules) {
-        return changed(copy -> copy.sizing = rules);
-    }
-
-    Driver withKeptByReset(AttrMask kept) {
-        return changed(copy -> copy.keptByReset = kept);
-    }
-
-    Driver withFirstQpn(int number) {
-        return changed(copy -> copy.firstQpn = number);
-    }
-
-    Driver without(Feature feature, String reason) {
-        return changed(copy -> copy.absent.put(feature.name(), reason));
-    }
-
-    Driver without(QpType type, String reason) {
-        return changed(copy -> copy.absent.put(type.name(), reason));
-    }
-
-    public boolean has(Quirk quirk) {
-        return quirks.contains(quirk);
-    }
-
-    public boolean offers(Feature feature) {
-        return !absent.containsKey(feature.name());
-    }
-
-    public boolean offers(QpType type) {
-        return !absent.containsKey(type.name());
-    }
-
-    /** Why each feature or QP type is missing, by its name. */
-    public Map<String, String> whyAbsent() {
-        return Map.copyOf(absent);
-    }
-
-    /** Whether a modify refuses a value that is out of range. */
-    public boolean checks(QpField field) {
-        return !unchecked.contains(field);
-    }
-
-    public Sizing sizing() {
-        return sizing;
-    }
-
-    /** The attributes that a QP still has after a modify to RESET. */
-    public AttrMask keptByReset() {
-        return keptByReset;
-    }
-
-    public int firstQpn() {
-        return firstQpn;
+    private static Stream<Driver> all() {
+        return Stream.of(
+                new Driver("rxe", "Linux's rxe_qp.c with three tasks for each QP", Rxe.POLICIES),
+                new Driver("rxe-6.12", "Linux 6.12 and rdma-core's rxe provider", Rxe612.POLICIES),
+                new Driver("rdmavt", "Linux's rdmavt/qp.c of 2016", Rdmavt.POLICIES),
+                new Driver("qib", "qib's receive and SRQ functions from before rdmavt", BeforeRdmavt.QIB),
+                new Driver("ipath", "ipath's error, receive and SRQ functions", BeforeRdmavt.IPATH),
+                new Driver("hfi1", "hfi1_error_qp from before rdmavt", BeforeRdmavt.HFI1),
+                new Driver("mlx4", "qp.c of the WinOF mlx4 driver", Mlx4.POLICIES),
+                new Driver("mlx5", "Linux 6.12 and rdma-core's mlx5 provider", Mlx5.POLICIES));
     }
 }

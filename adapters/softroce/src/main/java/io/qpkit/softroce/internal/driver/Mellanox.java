@@ -1,64 +1,161 @@
 package io.qpkit.softroce.internal.driver;
 
-import io.qpkit.verbs.Feature;
+import io.qpkit.softroce.internal.packet.Service;
+import io.qpkit.softroce.internal.transport.Attributes;
+import io.qpkit.softroce.internal.transport.CompletionPolicy;
+import io.qpkit.softroce.internal.transport.ModifyPolicy;
+import io.qpkit.softroce.internal.transport.QueuePair;
+import io.qpkit.softroce.internal.transport.ResourcePolicy;
+import io.qpkit.softroce.internal.transport.SendQueue;
+import io.qpkit.verbs.Access;
+import io.qpkit.verbs.Attr;
+import io.qpkit.verbs.AttrMask;
+import io.qpkit.verbs.Completion;
+import io.qpkit.verbs.Errno;
+import io.qpkit.verbs.Mtu;
+import io.qpkit.verbs.QpAttr;
 import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.QpType;
+import io.qpkit.verbs.RecvWr;
+import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.VerbsException;
+import io.qpkit.verbs.WcStatus;
+import java.util.EnumSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The ConnectX drivers. What firmware decides is in neither source, and is left as the plain engine does it. */
+/** What the ConnectX drivers share. What firmware decides is in neither source, and is left to the reference. */
 final class Mellanox {
-    /** As a kernel caller sees it. */
-    static final Driver MLX4 = common("mlx4", "qp.c of the WinOF mlx4 driver")
-            .withSizing(new Mlx4Sizing())
-            // mlx4_ib_create_qp
-            .with(Quirk.UNKNOWN_TYPE_IS_EINVAL, Quirk.HAS_SMI)
-            // to_wr_opcode
-            .without(Feature.FAST_REGISTRATION, "the driver has no opcode for it")
-            .with(Quirk.NO_INVALIDATING_OPCODES)
-            // mlx4_ib_modify_qp
-            .with(Quirk.RESET_LEADS_TO_ERR, Quirk.RESET_TO_RESET_DOES_NOTHING)
-            // __mlx4_ib_modify_qp stamps every send slot as unused.
-            .with(Quirk.INIT_LOSES_SENDS)
-            // mlx4_ib_post_send
-            .with(Quirk.INLINE_IS_IGNORED);
-
-    /** As a program without CAP_NET_RAW sees a RoCE port through rdma-core's provider. */
-    static final Driver MLX5 = Uverbs.onRoce(common("mlx5", "Linux 6.12 and rdma-core's mlx5 provider"))
-            .withSizing(new Mlx5Sizing())
-            // optab in __mlx5_ib_modify_qp
-            .without(Feature.SQD, "the driver has no command for RTS -> SQD")
-            // mlx5_ib_modify_srq
-            .without(Feature.SRQ_RESIZE, "the driver refuses IBV_SRQ_MAX_WR")
-            // _mlx5_post_send, set_data_inl_seg
-            .with(Quirk.OVERSIZE_SEND_IS_ENOMEM)
-            // create_ib_ah
-            .with(Quirk.ADDRESS_HANDLES_HAVE_NO_PD)
-            // set_data_ptr_seg_atomic
-            .with(Quirk.LONG_ATOMICS_ARE_TAKEN);
-
     private Mellanox() {}
 
-    private static Driver common(String name, String source) {
-        return Driver.named(name, source)
-                // __mlx4_ib_modify_qp, __mlx5_ib_modify_qp
-                .withUnchecked(
-                        QpField.QP_ACCESS_FLAGS,
-                        QpField.TIMEOUT,
-                        QpField.ALT_TIMEOUT,
-                        QpField.RETRY_CNT,
-                        QpField.RNR_RETRY,
-                        QpField.MIN_RNR_TIMER,
-                        QpField.DEST_QP_NUM)
-                .with(Quirk.UNCHECKED_VALUES_ARE_CUT, Quirk.DATAGRAM_MTU_IS_4096)
-                .with(Quirk.READ_DEPTH_IS_ROUNDED, Quirk.READ_DEPTH_ZERO_IS_ONE)
-                // to_mlx4_access_flags, set_qpc_atomic_flags
-                .with(Quirk.ACCESS_IS_MASKED)
-                // mlx4_ib_post_send, _mlx5_post_send
-                .with(Quirk.EARLY_SENDS_ARE_TAKEN, Quirk.FULL_QUEUE_IS_REPORTED_FIRST)
-                .with(Quirk.BAD_REQUESTS_FAIL_LATE, Quirk.ATOMIC_LENGTH_IS_UNCHECKED)
-                // mlx4_ib_post_recv, mlx5_post_recv
-                .with(Quirk.RECEIVES_ARE_TAKEN_UNCHECKED)
-                // mlx4_wq_overflow and mlx5_wq_overflow read the tail that a poll moves.
-                .with(Quirk.POLLING_FREES_SLOTS)
-                // mlx4_ib_cq_clean, mlx5_cq_clean
-                .with(Quirk.COMPLETIONS_ARE_REMOVED);
+    /** __mlx4_ib_modify_qp and __mlx5_ib_modify_qp. */
+    static class Modify extends ModifyPolicy {
+        private static final Set<QpField> UNCHECKED = EnumSet.of(
+                QpField.QP_ACCESS_FLAGS,
+                QpField.TIMEOUT,
+                QpField.ALT_TIMEOUT,
+                QpField.RETRY_CNT,
+                QpField.RNR_RETRY,
+                QpField.MIN_RNR_TIMER,
+                QpField.DEST_QP_NUM);
+        private int askedAccess;
+
+        /** to_mlx4_access_flags and set_qpc_atomic_flags keep no LOCAL_WRITE, and READ and ATOMIC need a read depth. */
+        @Override
+        protected void apply(QueuePair qp, QpAttr attr, AttrMask mask) throws VerbsException {
+            super.apply(qp, attr, mask);
+            askedAccess = mask.has(Attr.ACCESS_FLAGS) ? qp.attrs.get(QpField.QP_ACCESS_FLAGS) : askedAccess;
+            boolean reads = qp.attrs.get(QpField.MAX_DEST_RD_ATOMIC) != 0;
+            qp.attrs.set(
+                    QpField.QP_ACCESS_FLAGS,
+                    askedAccess & (reads ? ~Access.LOCAL_WRITE.bit() : Access.REMOTE_WRITE.bit()));
+        }
+
+        @Override
+        protected boolean checks(QpField field) {
+            return !UNCHECKED.contains(field);
+        }
+
+        /** A read depth is stored as a logarithm, so 0 acts as 1. Other values lose the bits that have no room. */
+        @Override
+        protected int stored(QueuePair qp, QpField field, int value) {
+            if (field == QpField.MAX_RD_ATOMIC || (field == QpField.MAX_DEST_RD_ATOMIC && value != 0)) {
+                return ResourcePolicy.powerOfTwo(value);
+            }
+            return UNCHECKED.contains(field) ? value & (int) most(qp, field) : value;
+        }
+
+        @Override
+        protected int storedServiceLevel(int sl) {
+            return sl & 0xf;
+        }
+
+        @Override
+        protected Attributes initial(QpType type) {
+            askedAccess = 0;
+            Attributes attrs = new Attributes();
+            attrs.set(QpField.MAX_RD_ATOMIC, 1);
+            return attrs;
+        }
+
+        @Override
+        protected QpAttr query(QueuePair qp) {
+            QpAttr attr = super.query(qp)
+                    .with(QpField.MAX_DEST_RD_ATOMIC, Math.max(1, qp.attrs.get(QpField.MAX_DEST_RD_ATOMIC)));
+            return qp.service == Service.UD ? attr.with(QpField.PATH_MTU, Mtu.MTU_4096.code()) : attr;
+        }
+    }
+
+    /** mlx4_ib_post_send, mlx4_ib_post_recv, _mlx5_post_send and mlx5_post_recv look at no state, and for room first. */
+    static class Post extends ProviderPost {
+        @Override
+        protected void checkSendState(QueuePair qp) {}
+
+        @Override
+        protected void checkRecvState(QueuePair qp) throws VerbsException {
+            if (qp.srq != null) {
+                throw new VerbsException(Errno.ENOMEM, "the QP takes its receives from an SRQ");
+            }
+        }
+
+        @Override
+        protected void postRecv(QueuePair qp, RecvWr wr, int index) throws VerbsException {
+            qp.receiver.queue.requireRoom(index, qp.receiver.held());
+            super.postRecv(qp, wr, index);
+        }
+
+        @Override
+        protected @Nullable WcStatus check(QueuePair qp, SendWr wr, int ahead) throws VerbsException {
+            qp.sendQueue.requireRoom(ahead);
+            return checkRequest(qp, wr);
+        }
+
+        @Override
+        protected @Nullable WcStatus checkAtomic(SendWr wr, long length) {
+            return length >= Long.BYTES && length <= longestAtomic() ? null : WcStatus.LOC_LEN_ERR;
+        }
+    }
+
+    /** mlx4_wq_overflow and mlx5_wq_overflow read the tail that a poll moves, so only polling frees a slot. */
+    static final class Completions extends CompletionPolicy {
+        private long oldestUnpolled;
+
+        @Override
+        protected boolean completeSend(QueuePair qp, SendWr wr, Completion completion) {
+            long freed = qp.sendQueue.head();
+            boolean added = super.completeSend(qp, wr, completion);
+            if (added) {
+                qp.sendCq.whenGone(completion, () -> oldestUnpolled = Math.max(oldestUnpolled, freed));
+            }
+            return added;
+        }
+
+        @Override
+        protected boolean completeRecv(QueuePair qp, Completion completion, boolean solicited) {
+            boolean added = super.completeRecv(qp, completion, solicited);
+            if (added) {
+                qp.recvCq.whenGone(completion, qp.receiver.queue.holdSlot());
+            }
+            return added;
+        }
+
+        @Override
+        protected long sendSlotsInUse(SendQueue queue) {
+            return queue.tail() - oldestUnpolled;
+        }
+
+        @Override
+        public void discardSends(QueuePair qp) {
+            super.discardSends(qp);
+            oldestUnpolled = qp.sendQueue.tail();
+        }
+
+        /** mlx4_ib_cq_clean and mlx5_cq_clean. */
+        @Override
+        protected void discardAll(QueuePair qp) {
+            super.discardAll(qp);
+            qp.sendCq.removeAllOf(qp.handle.qpNum());
+            qp.recvCq.removeAllOf(qp.handle.qpNum());
+        }
     }
 }

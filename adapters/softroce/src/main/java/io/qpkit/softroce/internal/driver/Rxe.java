@@ -1,94 +1,193 @@
 package io.qpkit.softroce.internal.driver;
 
+import io.qpkit.softroce.internal.packet.Service;
+import io.qpkit.softroce.internal.resource.Limits;
+import io.qpkit.softroce.internal.transport.Attributes;
+import io.qpkit.softroce.internal.transport.CompletionPolicy;
+import io.qpkit.softroce.internal.transport.ModifyPolicy;
+import io.qpkit.softroce.internal.transport.Policies;
+import io.qpkit.softroce.internal.transport.PostPolicy;
+import io.qpkit.softroce.internal.transport.QueuePair;
+import io.qpkit.softroce.internal.transport.RequesterPolicy;
+import io.qpkit.softroce.internal.transport.ResourcePolicy;
+import io.qpkit.softroce.internal.transport.ResponderPolicy;
+import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
+import io.qpkit.verbs.Limit;
+import io.qpkit.verbs.Mtu;
+import io.qpkit.verbs.QpAttr;
+import io.qpkit.verbs.QpCap;
 import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.QpInitAttr;
+import io.qpkit.verbs.QpState;
+import io.qpkit.verbs.QpType;
+import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.VerbsException;
+import io.qpkit.verbs.WcStatus;
+import io.qpkit.verbs.WrOpcode;
+import java.util.EnumSet;
+import java.util.Set;
 
-/** Linux's software RoCE driver. */
+/** Linux's software RoCE driver, as a kernel caller sees the rxe_qp.c that has one state for each of its three tasks. */
 final class Rxe {
-    /** As a kernel caller sees the rxe_qp.c that still has one state for each of its three tasks. */
-    static final Driver EARLIER = common("rxe", "Linux's rxe_qp.c with three tasks for each QP")
-            .withSizing(new RxeSizing())
-            // rxe_qp_init_req and rxe_qp_init_resp let rxe_queue_init round max_wr, and do not copy it back.
-            .with(Quirk.QUEUES_ARE_LARGER_THAN_TOLD)
-            // rxe_qp_error, get_req
-            .with(Quirk.NO_LAST_WQE_EVENT)
-            // rxe_qp_chk_attr
-            .withUnchecked(QpField.QP_ACCESS_FLAGS)
-            // rxe_qp_from_attr, rxe_qp_to_attr
-            .with(Quirk.QUERIED_CUR_STATE_IS_STALE)
-            // rxe_requester
-            .with(Quirk.BAD_INVALIDATE_IS_BIND_ERROR);
-
-    /** As a program without CAP_NET_RAW sees it through rdma-core's provider. */
-    static final Driver LINUX_6_12 = Uverbs.onRoce(common("rxe-6.12", "Linux 6.12 and rdma-core's rxe provider"))
-            .withSizing(new RxeRingSizing())
-            // RXE_MIN_QP_INDEX
-            .withFirstQpn(16)
-            // rxe_modify_qp
-            .with(Quirk.RATE_LIMIT_IS_UNSUPPORTED, Quirk.SOURCE_PORT_FROM_FLOW)
-            // rxe_qp_from_attr
-            .with(Quirk.NO_STATE_SKIPS_THE_TABLE)
-            // rxe_av_from_attr
-            .with(Quirk.SERVICE_LEVEL_IS_DROPPED)
-            // rxe_qp_sqd, req_check_sq_drain_done
-            .with(Quirk.DRAINED_EVENT_ALWAYS)
-            // req_next_wqe
-            .with(Quirk.SQD_STOPS_RETRIES)
-            // The provider's rxe_post_send queues the chain, and only then does the kernel's look at the state.
-            .with(Quirk.REFUSED_EARLY_SENDS_STAY_QUEUED)
-            // The provider's rxe_post_send and rxe_post_recv
-            .with(Quirk.BAD_WR_IS_LEFT_UNSET)
-            // The provider's validate_send_wr
-            .with(Quirk.BAD_REQUESTS_FAIL_LATE, Quirk.LONG_ATOMICS_ARE_TAKEN, Quirk.ATOMIC_TARGET_IS_CHECKED_AT_POST)
-            // The provider's rxe_post_recv never enters the kernel; flush_recv_queue runs whenever the task does.
-            .with(Quirk.RECEIVES_IN_ERR_WAIT)
-            // check_init_depth
-            .with(Quirk.READS_WITHOUT_DEPTH_WAIT)
-            // rxe_requester calls rxe_qp_error, and flush_send_wqe then ignores the status that it had set.
-            .with(Quirk.NO_SQE, Quirk.LOCAL_FAULTS_LOOK_FLUSHED)
-            // rxe_requester
-            .with(Quirk.LONG_DATAGRAMS_VANISH)
-            // copy_data
-            .with(Quirk.KEYS_ARE_CHECKED_AS_USED)
-            // init_req_packet
-            .with(Quirk.QKEY_HIGH_BIT_IS_SENT)
-            // rxe_completer
-            .with(Quirk.SEVEN_RETRIES_NEVER_END)
-            // rxe_receiver, do_class_ac_error, send_data_in
-            .with(Quirk.NO_RESPONDER_EVENTS, Quirk.BAD_RECEIVE_IS_OPERATION_ERROR, Quirk.REFUSAL_ENDS_THE_RECEIVE)
-            // check_op_seq, do_class_d1e_error
-            .with(Quirk.CUT_OFF_MESSAGE_SPOILS_THE_NEXT)
-            // duplicate_request
-            .with(Quirk.DUPLICATE_ACK_IGNORES_RQ_PSN)
-            // do_complete, make_send_cqe
-            .with(Quirk.LOOSE_COMPLETION_FLAGS)
-            // rxe_cq_post
-            .with(Quirk.ERRORS_ARE_NOT_SOLICITED, Quirk.CQ_SURVIVES_OVERRUN);
+    static final Policies POLICIES = new Policies(
+            new EarlierResources(),
+            EarlierModify::new,
+            PostPolicy::new,
+            EarlierCompletion::new,
+            EarlierRequester::new,
+            ResponderPolicy::new);
 
     private Rxe() {}
 
-    private static Driver common(String name, String source) {
-        return Driver.named(name, source)
-                // rxe_qp_init_misc
-                .with(Quirk.UNSET_MTU_IS_256)
-                // rxe_qp_init_req
-                .with(Quirk.SOURCE_PORT_FROM_QPN)
-                // rxe_qp_chk_attr, and in 6.12 __qp_chk_state
-                .with(Quirk.CUR_STATE_IS_TRUSTED, Quirk.DRAINING_ALLOWS_ONLY_ERR)
-                // rxe_qp_chk_attr, which bounds path_mtu from above only
-                .withUnchecked(
-                        QpField.PKEY_INDEX,
-                        QpField.ALT_PKEY_INDEX,
-                        QpField.RETRY_CNT,
-                        QpField.RNR_RETRY,
-                        QpField.MIN_RNR_TIMER,
-                        QpField.MAX_DEST_RD_ATOMIC,
-                        QpField.DEST_QP_NUM,
-                        QpField.PATH_MIG_STATE)
-                .with(Quirk.MTU_ZERO_IS_TAKEN)
-                // rxe_qp_from_attr
-                .with(Quirk.READ_DEPTH_IS_ROUNDED, Quirk.MIGRATION_STATE_IS_ONLY_STORED, Quirk.MODIFY_STARTS_NO_SENDS)
-                // rxe_qp_reset
-                .withKeptByReset(AttrMask.ALL);
+    /** After rxe_qp_init_req: gather entries and inline data share a slot's room, so each grows to the other. */
+    static class Resources extends ResourcePolicy {
+        @Override
+        public QpCap qp(QpInitAttr attr) throws VerbsException {
+            QpCap cap = attr.cap();
+            checkQueues(attr);
+            Limits.requireRange("max_inline_data", cap.maxInlineData(), 0, (long) limit(Limit.MAX_SGE) * SGE_BYTES);
+            int room = Math.max(cap.maxSendSge() * SGE_BYTES, cap.maxInlineData());
+            int recvWr = attr.srq() == null ? depth(cap.maxRecvWr()) : cap.maxRecvWr();
+            return new QpCap(depth(cap.maxSendWr()), recvWr, room / SGE_BYTES, cap.maxRecvSge(), room);
+        }
+
+        int depth(int wanted) {
+            return wanted;
+        }
+    }
+
+    private static final class EarlierResources extends Resources {
+        /** rxe_qp_init_req and rxe_qp_init_resp let rxe_queue_init round max_wr, and do not copy it back. */
+        @Override
+        protected int capacity(int granted) {
+            return ring(granted);
+        }
+    }
+
+    /** rxe_qp_chk_attr (in 6.12 also __qp_chk_state) and rxe_qp_from_attr. */
+    static class Modify extends ModifyPolicy {
+        private static final Set<QpField> UNCHECKED = EnumSet.of(
+                QpField.PKEY_INDEX,
+                QpField.ALT_PKEY_INDEX,
+                QpField.RETRY_CNT,
+                QpField.RNR_RETRY,
+                QpField.MIN_RNR_TIMER,
+                QpField.MAX_DEST_RD_ATOMIC,
+                QpField.DEST_QP_NUM);
+
+        /** The table is consulted for {@code cur_qp_state}, whatever state the QP is in. */
+        @Override
+        protected QpState admit(QueuePair qp, QpAttr attr, AttrMask mask) throws VerbsException {
+            QpState to = checkTransition(qp, claimedState(qp, attr, mask), attr, mask);
+            return mask.has(Attr.STATE) ? to : qp.state();
+        }
+
+        @Override
+        protected boolean allowsWhileDraining(QpState from, QpState to, AttrMask mask) {
+            return to == QpState.ERR || !mask.has(Attr.STATE) || from != QpState.SQD;
+        }
+
+        /** Any {@code path_mig_state} is stored and reported, and the QP never migrates. */
+        @Override
+        protected void apply(QueuePair qp, QpAttr attr, AttrMask mask) throws VerbsException {
+            super.apply(qp, attr, mask.without(Attr.PATH_MIG_STATE));
+            if (mask.has(Attr.PATH_MIG_STATE)) {
+                qp.attrs.set(QpField.PATH_MIG_STATE, (int) attr.get(QpField.PATH_MIG_STATE));
+            }
+        }
+
+        @Override
+        protected boolean checks(QpField field) {
+            return !UNCHECKED.contains(field);
+        }
+
+        @Override
+        protected long least(QpField field) {
+            return field == QpField.PATH_MTU ? 0 : super.least(field);
+        }
+
+        /** A read depth has eight bits, so whatever rounds up to 256 becomes 0. */
+        @Override
+        protected int stored(QueuePair qp, QpField field, int value) {
+            boolean depth = field == QpField.MAX_RD_ATOMIC || field == QpField.MAX_DEST_RD_ATOMIC;
+            return depth && value != 0 ? ResourcePolicy.powerOfTwo(value) & 0xff : value;
+        }
+
+        /** Back in RTS, only the next post starts them. */
+        @Override
+        protected void startWaitingSends(QueuePair qp) {
+            if (qp.draining) {
+                qp.wake();
+            }
+        }
+
+        /** rxe_qp_init_misc */
+        @Override
+        protected Attributes initial(QpType type) {
+            Attributes attrs = new Attributes();
+            attrs.set(QpField.PATH_MTU, type.isDatagram() ? 0 : Mtu.MTU_256.code());
+            return attrs;
+        }
+
+        /** rxe_qp_reset */
+        @Override
+        protected AttrMask keptByReset() {
+            return AttrMask.ALL;
+        }
+
+        @Override
+        protected QpAttr query(QueuePair qp) {
+            QpAttr attr = super.query(qp).with(QpField.PATH_MIG_STATE, qp.attrs.get(QpField.PATH_MIG_STATE));
+            return qp.service == Service.UD ? attr.with(QpField.PATH_MTU, Mtu.MTU_256.code()) : attr;
+        }
+    }
+
+    private static final class EarlierModify extends Modify {
+        /** What rxe_qp_to_attr reports as {@code cur_qp_state}: the target of the last modify that had CUR_STATE. */
+        private QpState curState = QpState.RESET;
+
+        @Override
+        protected boolean checks(QpField field) {
+            return field != QpField.QP_ACCESS_FLAGS && super.checks(field);
+        }
+
+        @Override
+        protected void apply(QueuePair qp, QpAttr attr, AttrMask mask) throws VerbsException {
+            super.apply(qp, attr, mask);
+            curState = mask.has(Attr.CUR_STATE) ? attr.state().orElse(QpState.RESET) : curState;
+        }
+
+        @Override
+        protected QpAttr query(QueuePair qp) {
+            return super.query(qp).withCurState(curState);
+        }
+    }
+
+    private static final class EarlierCompletion extends CompletionPolicy {
+        /** Neither rxe_qp_error nor get_req raises QP_LAST_WQE_REACHED. */
+        @Override
+        protected void flushReceives(QueuePair qp) {
+            qp.receiver.flush();
+        }
+    }
+
+    private static final class EarlierRequester extends RequesterPolicy {
+        /** rxe_requester */
+        @Override
+        protected WcStatus runLocal(QueuePair qp, SendWr wr) {
+            boolean unknown = wr.opcode() == WrOpcode.LOCAL_INV && !qp.engine.regions.knows(wr.invalidateRkey());
+            return unknown ? WcStatus.MW_BIND_ERR : super.runLocal(qp, wr);
+        }
+
+        @Override
+        protected int udpSourcePort(QueuePair qp) {
+            return portFromQpn(qp);
+        }
+    }
+
+    /** rxe_qp_init_req: 14 bits of Linux's {@code hash_32}, from the first dynamic port up. */
+    static int portFromQpn(QueuePair qp) {
+        return 0xc000 + ((qp.handle.qpNum() * 0x61c8_8647) >>> (Integer.SIZE - 14));
     }
 }

@@ -1,4 +1,7 @@
-/** How real drivers differ from the plain engine, as read from their sources. It uses the verbs vocabulary and the engine's limits. */
+/**
+ * How real drivers differ from the reference, as subclasses of the transport's policies. Each override names the
+ * function of the driver that it was read from. The transport does not use this package.
+ */
 @NullMarked
 package io.qpkit.softroce.internal.driver;
 

@@ -4,14 +4,13 @@ import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.EventType;
 import io.qpkit.verbs.VerbsException;
-import io.qpkit.verbs.WcStatus;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 
-/** A completion queue of a fixed size. After an overrun it gives up what it holds and, unless it recovers, takes no more. */
+/** A completion queue of a fixed size. After an overrun it gives up what it holds and takes no more. */
 public final class CompletionQueue extends RefCounted {
     private enum Armed {
         NO,
@@ -26,15 +25,11 @@ public final class CompletionQueue extends RefCounted {
     private Armed armed = Armed.NO;
     private int capacity;
     private boolean overrun;
-    private final boolean recovers;
-    private final boolean errorsAreSolicited;
 
     /** What to do when an entry leaves, for the few that have something. */
     private final IdentityHashMap<Completion, Runnable> onLeaving = new IdentityHashMap<>(0);
 
-    public CompletionQueue(int number, int cqe, Events events, boolean recovers, boolean errorsAreSolicited) {
-        this.recovers = recovers;
-        this.errorsAreSolicited = errorsAreSolicited;
+    public CompletionQueue(int number, int cqe, Events events) {
         this.handle = new Cq(number, cqe);
         this.events = events;
         this.capacity = cqe;
@@ -47,18 +42,20 @@ public final class CompletionQueue extends RefCounted {
             events.raise(EventType.CQ_ERR, handle);
         }
         if (overrun) {
-            overrun = !recovers;
+
             return false;
         }
         entries.add(completion);
         events.noteCompletion();
-        if (armed == Armed.NEXT
-                || (armed == Armed.SOLICITED
-                        && (solicited || (errorsAreSolicited && completion.status() != WcStatus.SUCCESS)))) {
+        if (armed == Armed.NEXT || (armed == Armed.SOLICITED && solicited)) {
             armed = Armed.NO;
             events.notifyCompletion(handle);
         }
         return true;
+    }
+
+    public void clearOverrun() {
+        overrun = false;
     }
 
     /** Runs the action when this entry is polled or removed. */

@@ -5,8 +5,10 @@ import io.qpkit.verbs.Mr;
 import io.qpkit.verbs.SendWr;
 import io.qpkit.verbs.Sge;
 import io.qpkit.verbs.VerbsException;
+import io.qpkit.verbs.WrOpcode;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The device's memory regions. Every access looks its key up afresh, so none outlives a deregistration. */
@@ -53,8 +55,12 @@ public final class Regions {
         table.remove(mr);
     }
 
-    /** Runs a {@code REG_MR} request. */
-    public boolean register(ProtectionDomain pd, SendWr.Registration registration) {
+    /** Runs a REG_MR or a LOCAL_INV. Returns false if it names no region that allows it. */
+    public boolean runLocal(ProtectionDomain pd, SendWr wr) {
+        if (wr.opcode() == WrOpcode.LOCAL_INV) {
+            return invalidate(pd, wr.invalidateRkey());
+        }
+        SendWr.Registration registration = Objects.requireNonNull(wr.reg());
         Region region = table.find(registration.mr().id());
         return region != null && region.register(pd, registration.key(), Access.bits(registration.access()));
     }

@@ -182,7 +182,7 @@ final class Completer {
                 qp.onSendError(WcStatus.RETRY_EXC_ERR);
                 return;
             }
-            qp.migrate();
+            qp.modifyPolicy.migrate(qp);
             timer.reset();
         }
         recovering = true;

@@ -1,20 +1,13 @@
 package io.qpkit.softroce.internal.transport;
 
-import io.qpkit.softroce.internal.driver.Driver;
-import io.qpkit.softroce.internal.driver.Quirk;
 import io.qpkit.softroce.internal.packet.Datagram;
 import io.qpkit.softroce.internal.packet.Icrc;
 import io.qpkit.softroce.internal.packet.Packet;
 import io.qpkit.softroce.internal.resource.Events;
 import io.qpkit.softroce.internal.resource.NumberTable;
 import io.qpkit.softroce.internal.resource.Regions;
-import io.qpkit.softroce.internal.resource.SharedReceiveQueue;
 import io.qpkit.softroce.internal.wire.Capture;
 import io.qpkit.softroce.internal.wire.Wire;
-import io.qpkit.verbs.Access;
-import io.qpkit.verbs.Errno;
-import io.qpkit.verbs.RecvWr;
-import io.qpkit.verbs.VerbsException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -27,7 +20,7 @@ public final class Engine {
 
     private static final int LARGEST_WINDOW = 128;
 
-    public final Driver driver;
+    public final Policies policies;
     public final Events events = new Events();
     public final Counters counters = new Counters();
     public final Regions regions = new Regions();
@@ -39,21 +32,18 @@ public final class Engine {
     /** How many packets an RC QP may have unacknowledged. */
     final int window;
 
-    final boolean coalescesAcks;
-
-    /** Whether each QP sends from a UDP port of its own. */
-    final boolean spreadsPorts;
+    final boolean inMemory;
 
     final SharedWindow sharedWindow;
 
     // Scratch space, each used within one call.
-    final Packet outgoing = new Packet(Datagram.direct());
+    final Packet outgoing;
     final ByteBuffer grh = ByteBuffer.allocate(Receiver.GRH_BYTES);
     final ByteBuffer atomicResult = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.nativeOrder());
 
     private final Wire wire;
 
-    private final Packet incoming = new Packet(Datagram.direct());
+    private final Packet incoming;
     private final Icrc icrc = new Icrc();
     private final ArrayDeque<Packet> sparePackets = new ArrayDeque<>();
     private final ArrayDeque<QueuePair> ready = new ArrayDeque<>();
@@ -61,31 +51,18 @@ public final class Engine {
     private final ArrayDeque<ReliableResponder> delayedAcks = new ArrayDeque<>();
     private final Timers.Timer ackTimer;
 
-    public Engine(Wire wire, @Nullable Capture capture, Driver driver) {
-        this.driver = driver;
+    public Engine(Wire wire, @Nullable Capture capture, Policies policies) {
+        this.policies = policies;
         this.wire = wire;
-        spreadsPorts = driver.has(Quirk.SOURCE_PORT_FROM_QPN) && wire.carriesAnySourcePort();
+        inMemory = wire.isInMemory();
+        outgoing = new Packet(inMemory ? Datagram.onHeap() : Datagram.direct());
+        incoming = new Packet(inMemory ? Datagram.onHeap() : Datagram.direct());
         this.capture = capture;
         window = Math.min(LARGEST_WINDOW, wire.capacity());
-        coalescesAcks = wire.coalescesAcks();
         timers = new Timers(wire::nowNs);
         ackTimer = timers.create(this::flushAcks);
         sharedWindow = new SharedWindow(wire.capacity(), timers);
         queuePairs = new QueuePairs(this);
-    }
-
-    public void postSrqRecv(SharedReceiveQueue queue, RecvWr wr, int index) throws VerbsException {
-        if (wr.sgList().size() > queue.maxSge && driver.has(Quirk.OVERSIZE_SRQ_RECEIVE_IS_ENOMEM)) {
-            throw new VerbsException(
-                    Errno.ENOMEM, "num_sge is " + wr.sgList().size() + ", over the queue's " + queue.maxSge, index);
-        }
-        if (driver.has(Quirk.SRQ_KEYS_ARE_CHECKED_AT_POST)) {
-            queue.requireRoom(index, 0);
-            if (!regions.allow(queue.pd, wr.sgList(), Access.LOCAL_WRITE.bit())) {
-                throw new VerbsException(Errno.EINVAL, "an lkey does not open its entry's range", index);
-            }
-        }
-        queue.post(wr, index, 0);
     }
 
     /** Handles one datagram and what follows from it. Returns false if none has arrived. */
@@ -97,14 +74,13 @@ public final class Engine {
         counters.add(Counter.RECEIVED);
         // The device's own packets were recorded as they left.
         if (capture != null
-                && (datagram.source != wire.address()
-                        || (datagram.sourcePort != Datagram.ROCE_PORT && !spreadsPorts))) {
+                && (datagram.source != wire.address() || (datagram.sourcePort != Datagram.ROCE_PORT && !inMemory))) {
             capture.record(datagram, wire.nowNs());
         }
         Packet.Form form = incoming.decode();
         if (form != Packet.Form.WELL_FORMED) {
             counters.add(form == Packet.Form.MALFORMED ? Counter.MALFORMED : Counter.UNKNOWN_OPCODE);
-        } else if (!icrc.holds(datagram, 0)) {
+        } else if (!inMemory && !icrc.holds(datagram, 0)) {
             counters.add(Counter.BAD_ICRC);
         } else {
             queuePairs.deliver(incoming);
@@ -189,7 +165,10 @@ public final class Engine {
         datagram.timeToLive = route.timeToLive();
         datagram.typeOfService = route.typeOfService();
         packet.encode();
-        icrc.seal(datagram);
+        // Memory corrupts nothing, so there only a capture needs the ICRC.
+        if (!inMemory || capture != null) {
+            icrc.seal(datagram);
+        }
         counters.add(wire.send(datagram) ? Counter.SENT : Counter.UNREACHABLE);
         if (capture != null) {
             capture.record(datagram, wire.nowNs());

@@ -1,8 +1,5 @@
 package io.qpkit.softroce.internal.transport;
 
-import io.qpkit.softroce.internal.driver.Driver;
-import io.qpkit.softroce.internal.driver.Quirk;
-import io.qpkit.softroce.internal.driver.Sizing;
 import io.qpkit.softroce.internal.packet.Opcode;
 import io.qpkit.softroce.internal.packet.Packet;
 import io.qpkit.softroce.internal.packet.Psn;
@@ -15,10 +12,8 @@ import io.qpkit.softroce.internal.resource.RefCounted;
 import io.qpkit.softroce.internal.resource.SharedReceiveQueue;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
-import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.EventType;
 import io.qpkit.verbs.MigState;
-import io.qpkit.verbs.Mtu;
 import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.QpAttr;
 import io.qpkit.verbs.QpField;
@@ -38,9 +33,6 @@ public final class QueuePair {
 
     private static final int PARTITION = 0x7fff;
 
-    /** How long a task that a call has scheduled takes to run. */
-    private static final long TASK_DELAY_NS = 5_000;
-
     /** The objects that a QP is created on. */
     public record Resources(
             ProtectionDomain pd,
@@ -48,166 +40,119 @@ public final class QueuePair {
             CompletionQueue recvCq,
             @Nullable SharedReceiveQueue srq) {}
 
-    final Qp handle;
+    public final Qp handle;
 
-    final Engine engine;
-    final Driver driver;
-    final QpType type;
-    final Service service;
-    final ProtectionDomain pd;
-    final CompletionQueue sendCq;
-    final CompletionQueue recvCq;
-    final @Nullable SharedReceiveQueue srq;
+    public final Engine engine;
+
+    public final QpType type;
+    public final Service service;
+    public final ProtectionDomain pd;
+    public final CompletionQueue sendCq;
+    public final CompletionQueue recvCq;
+    public final @Nullable SharedReceiveQueue srq;
+    public final SendQueue sendQueue;
+    public final Requester requester;
+    public final Receiver receiver;
     final Completer completer;
-    Attributes attrs;
+    final Responder responder;
+    public final CompletionPolicy completionPolicy;
+    final ModifyPolicy modifyPolicy;
+    final RequesterPolicy requesterPolicy;
+    final ResponderPolicy responderPolicy;
+    private final PostPolicy postPolicy;
+    public Attributes attrs;
+    public boolean draining;
 
     /** Whether the engine has this QP on its list of those that may have something to send. */
     boolean listed;
 
-    private final SendQueue sendQueue;
-    private final Requester requester;
-    private final Receiver receiver;
-    private final Responder responder;
-    private final Timers.@Nullable Timer laterFlush;
     private QpState state = QpState.RESET;
-    private boolean draining;
     private boolean established;
-
-    /** The target of the last modify that had CUR_STATE. */
-    private QpState lastClaimedTarget = QpState.RESET;
 
     QueuePair(Engine engine, Qp handle, QpType type, boolean signalAll, Resources resources) {
         this.engine = engine;
-        driver = engine.driver;
-        attrs = new Attributes(driver);
-        if (driver.has(Quirk.UNSET_MTU_IS_256) && !type.isDatagram()) {
-            attrs.mtuCode = Mtu.MTU_256.code();
-        }
-        laterFlush = driver.has(Quirk.SENDS_ARE_FLUSHED_LATER) ? engine.timers.create(this::onFlushTask) : null;
         this.handle = handle;
         this.type = type;
+        Policies policies = engine.policies;
+        modifyPolicy = policies.modify().get();
+        postPolicy = policies.post().get();
+        completionPolicy = policies.completion().get();
+        requesterPolicy = policies.requester().get();
+        responderPolicy = policies.responder().get();
+        attrs = modifyPolicy.initial(type);
         service = type == QpType.RC ? Service.RC : type == QpType.UC ? Service.UC : Service.UD;
         pd = resources.pd();
         sendCq = resources.sendCq();
         recvCq = resources.recvCq();
         srq = resources.srq();
-        sendQueue = new SendQueue(this, signalAll);
+        sendQueue =
+                new SendQueue(this, policies.resources().capacity(handle.cap().maxSendWr()), signalAll);
         requester = new Requester(this, sendQueue);
         completer = new Completer(this, sendQueue, requester);
+        int receives = policies.resources().capacity(handle.cap().maxRecvWr());
         receiver = new Receiver(
                 this,
-                srq != null
-                        ? srq
-                        : new ReceiveQueue(
-                                pd,
-                                capacityFor(handle.cap().maxRecvWr()),
-                                handle.cap().maxRecvSge()));
+                srq != null ? srq : new ReceiveQueue(pd, receives, handle.cap().maxRecvSge()));
         responder =
                 service == Service.RC ? new ReliableResponder(this, receiver) : new UnreliableResponder(this, receiver);
     }
 
-    int capacityFor(int told) {
-        return driver.has(Quirk.QUEUES_ARE_LARGER_THAN_TOLD) ? Sizing.ring(told) : told;
+    public boolean isSpecial() {
+        return type == QpType.SMI || type == QpType.GSI;
     }
 
     List<RefCounted> dependencies() {
         return srq == null ? List.of(pd, sendCq, recvCq) : List.of(pd, sendCq, recvCq, srq);
     }
 
-    QpState state() {
+    public QpState state() {
         return state;
     }
 
     public void modify(QpAttr attr, AttrMask mask) throws VerbsException {
-        QpState from = state;
-        QpState to = ModifyCheck.admit(this, draining, attr, mask);
-        attrs.apply(attr, mask);
-        if (mask.has(Attr.CUR_STATE)) {
-            lastClaimedTarget = attr.state().orElse(QpState.RESET);
-        }
+        QpState to = modifyPolicy.admit(this, attr, mask);
+        modifyPolicy.apply(this, attr, mask);
         if (mask.has(Attr.RQ_PSN)) {
-            responder.expectedPsn = attrs.rqPsn;
+            responder.expectedPsn = Psn.of(attr.get(QpField.RQ_PSN));
         }
         if (mask.has(Attr.SQ_PSN)) {
-            restartSendingAt(attrs.sqPsn);
+            restartSendingAt(Psn.of(attr.get(QpField.SQ_PSN)));
         }
-        if (mask.has(Attr.PATH_MIG_STATE) && !driver.has(Quirk.MIGRATION_STATE_IS_ONLY_STORED)) {
-            if (attr.get(QpField.PATH_MIG_STATE) == MigState.REARM.code()) {
-                attrs.migState = MigState.REARM;
-            } else if (attrs.migState == MigState.ARMED) {
-                migrate();
-            }
-        }
-        if (mask.has(Attr.STATE) || to != from) {
-            enter(to, mask.has(Attr.EN_SQD_ASYNC_NOTIFY));
+        if (mask.has(Attr.STATE) || to != state) {
+            modifyPolicy.enter(this, to, mask);
         }
         checkDrained();
         engine.events.noteChange();
-        if (draining || !driver.has(Quirk.MODIFY_STARTS_NO_SENDS)) {
-            wake();
-        }
+        modifyPolicy.startWaitingSends(this);
     }
 
-    private void enter(QpState to, boolean asksForEvent) {
-        QpState from = state;
+    void enter(QpState to, boolean asksForEvent) {
         if (to == QpState.RESET) {
-            if (from != to || !driver.has(Quirk.RESET_TO_RESET_DOES_NOTHING)) {
-                reset();
-            }
+            reset();
         } else if (to == QpState.ERR) {
-            rerunErrorTasks();
+            noteActivity();
             enterError();
-        } else {
+        } else if (to != state) {
             state = to;
-            draining &= to == QpState.SQD;
-        }
-        if (from == QpState.RESET && to != from && driver.has(Quirk.INIT_LOSES_SENDS)) {
-            sendQueue.discard();
-        }
-        if (to == QpState.SQD && (from != to || driver.has(Quirk.DRAINED_EVENT_ALWAYS))) {
-            attrs.notifyDrained &= asksForEvent;
-            draining = true;
+            draining = to == QpState.SQD;
+            attrs.notifyDrained &= !draining || asksForEvent;
         }
     }
 
     public QpAttr query() {
-        long sqPsn = driver.has(Quirk.SQ_PSN_MOVES_AT_POST) ? requester.psnAfterQueue() : requester.freshPsn();
-        QpAttr attr = attrs.report()
-                .withState(state)
-                .withCurState(driver.has(Quirk.QUERIED_CUR_STATE_IS_STALE) ? lastClaimedTarget : state)
-                .withSqDraining(draining)
-                .with(QpField.PORT_NUM, QueuePairs.isSpecial(type) ? Limits.PORT : attrs.port)
-                .with(QpField.SQ_PSN, Psn.of(sqPsn))
-                .with(QpField.RQ_PSN, responder.expectedPsn);
-        if (service == Service.UD && driver.has(Quirk.UNSET_MTU_IS_256)) {
-            return attr.with(QpField.PATH_MTU, Mtu.MTU_256.code());
-        }
-        return service == Service.UD && driver.has(Quirk.DATAGRAM_MTU_IS_4096)
-                ? attr.with(QpField.PATH_MTU, Mtu.MTU_4096.code())
-                : attr;
+        return modifyPolicy.query(this);
     }
 
     /** Refuses what {@link #postSend} would, bad addresses of inline data aside, and posts nothing. */
     public void checkSend(List<SendWr> chain) throws VerbsException {
-        requireSendingState();
+        postPolicy.checkSendState(this);
         for (int i = 0; i < chain.size(); i++) {
             try {
-                sendQueue.check(chain.get(i), flushesSends() ? 0 : i);
+                postPolicy.check(this, chain.get(i), flushesSends() ? 0 : i);
             } catch (VerbsException e) {
                 throw refusedAt(i, e);
             }
         }
-    }
-
-    private void requireSendingState() throws VerbsException {
-        if ((state == QpState.RESET || state == QpState.INIT || state == QpState.RTR)
-                && !driver.has(Quirk.EARLY_SENDS_ARE_TAKEN)) {
-            throw refusedWhole(Errno.EINVAL, "a QP in " + state + " takes no sends");
-        }
-    }
-
-    private VerbsException refusedWhole(Errno errno, String reason) {
-        return new VerbsException(errno, reason, driver.has(Quirk.BAD_WR_IS_LEFT_UNSET) ? -1 : 0);
     }
 
     private boolean flushesSends() {
@@ -219,25 +164,19 @@ public final class QueuePair {
     }
 
     public void postSend(List<SendWr> chain) throws VerbsException {
-        if (driver.has(Quirk.REFUSED_EARLY_SENDS_STAY_QUEUED)) {
-            enqueue(chain);
-            requireSendingState();
-        } else {
-            requireSendingState();
-            enqueue(chain);
-        }
+        postPolicy.postSend(this, chain);
     }
 
-    private void enqueue(List<SendWr> chain) throws VerbsException {
+    public void enqueue(List<SendWr> chain) throws VerbsException {
         for (int i = 0; i < chain.size(); i++) {
             try {
-                sendQueue.post(chain.get(i));
+                postPolicy.post(this, chain.get(i));
             } catch (VerbsException e) {
                 throw refusedAt(i, e);
             }
             if (flushesSends()) {
                 flushSends();
-                rerunErrorTasks();
+                noteActivity();
             } else {
                 wake();
             }
@@ -245,19 +184,21 @@ public final class QueuePair {
     }
 
     public void postRecv(List<RecvWr> chain) throws VerbsException {
-        boolean unchecked = driver.has(Quirk.RECEIVES_ARE_TAKEN_UNCHECKED);
-        if (srq != null) {
-            throw refusedWhole(unchecked ? Errno.ENOMEM : Errno.EINVAL, "the QP takes its receives from an SRQ");
-        }
-        if (state == QpState.RESET && !unchecked) {
-            throw refusedWhole(Errno.EINVAL, "a QP in RESET takes no receives");
-        }
+        postPolicy.checkRecvState(this);
         for (int i = 0; i < chain.size(); i++) {
-            receiver.post(chain.get(i), i);
-            if (state == QpState.ERR && !driver.has(Quirk.RECEIVES_IN_ERR_WAIT)) {
-                receiver.flush();
+            postPolicy.postRecv(this, chain.get(i), i);
+            if (state == QpState.ERR) {
+                completionPolicy.onRecvPostedInError(this);
             }
         }
+    }
+
+    AddressHandle addressHandle(SendWr wr) throws VerbsException {
+        SendWr.Datagram ud = wr.ud();
+        if (ud == null) {
+            throw Limits.invalid("a send on a " + type + " QP needs an address handle");
+        }
+        return engine.addressHandles.get(ud.ah());
     }
 
     void onPacket(Packet packet) {
@@ -266,7 +207,7 @@ public final class QueuePair {
         } else if (state == QpState.RESET || state == QpState.INIT || state == QpState.ERR) {
             engine.counters.add(Counter.WRONG_STATE);
             if (!packet.opcode.isResponse()) {
-                rerunErrorTasks();
+                noteActivity();
             }
         } else if ((packet.pkey & PARTITION) != (PKEY & PARTITION)) {
             engine.counters.add(Counter.BAD_PKEY);
@@ -277,7 +218,7 @@ public final class QueuePair {
         } else {
             if (state == QpState.RTR && service != Service.UD && !established) {
                 established = true;
-                raiseAsResponder(EventType.COMM_EST);
+                responderPolicy.raise(this, EventType.COMM_EST);
             }
             responder.onRequest(packet);
         }
@@ -291,7 +232,7 @@ public final class QueuePair {
                 raise(EventType.PATH_MIG_ERR);
                 return false;
             }
-            migrate();
+            modifyPolicy.migrate(this);
         }
         if (source != attrs.route.destination()) {
             return false;
@@ -303,11 +244,6 @@ public final class QueuePair {
         return true;
     }
 
-    void migrate() {
-        attrs.switchToAlternatePath();
-        raise(EventType.PATH_MIG);
-    }
-
     /** The engine's outgoing packet, with this QP's BTH and no payload. */
     Packet newPacket(Opcode opcode, int psn) {
         Packet packet = engine.outgoing;
@@ -315,19 +251,19 @@ public final class QueuePair {
         packet.opcode = opcode;
         packet.psn = psn;
         packet.pkey = PKEY;
-        packet.destQp = attrs.destQp & Packet.MULTICAST_QPN;
+        packet.destQp = attrs.get(QpField.DEST_QP_NUM) & Packet.MULTICAST_QPN;
         packet.migrated = attrs.migState == MigState.MIGRATED;
         packet.solicited = false;
         packet.ackRequest = false;
         packet.payloadLength = 0;
-        if (engine.spreadsPorts) {
-            packet.datagram.sourcePort = SourcePorts.of(this);
+        if (engine.inMemory) {
+            packet.datagram.sourcePort = requesterPolicy.udpSourcePort(this);
         }
         return packet;
     }
 
     /** Asks for a turn to send. */
-    void wake() {
+    public void wake() {
         engine.schedule(this);
     }
 
@@ -337,13 +273,7 @@ public final class QueuePair {
         requester.step();
     }
 
-    void raiseAsResponder(EventType event) {
-        if (!driver.has(Quirk.NO_RESPONDER_EVENTS)) {
-            raise(event);
-        }
-    }
-
-    void raise(EventType event) {
+    public void raise(EventType event) {
         engine.events.raise(event, handle);
     }
 
@@ -353,21 +283,18 @@ public final class QueuePair {
         }
     }
 
-    void endDrain() {
+    public void endDrain() {
         if (draining) {
             draining = false;
             engine.events.noteChange();
-            if (driver.has(Quirk.DRAINED_EVENT_ALWAYS)
-                    || (attrs.notifyDrained && !driver.has(Quirk.DRAINED_EVENT_NEVER))) {
-                raise(EventType.SQ_DRAINED);
-            }
+            modifyPolicy.onDrained(this);
         }
     }
 
     /** Ends the oldest send with this status. That stops all of an RC QP, and only the send queue of any other. */
     void onSendError(WcStatus status) {
         sendQueue.complete(status);
-        if (service == Service.RC || driver.has(Quirk.NO_SQE)) {
+        if (service == Service.RC) {
             enterError();
         } else {
             state = QpState.SQE;
@@ -378,12 +305,12 @@ public final class QueuePair {
 
     void onCompletionLost() {
         if (state != QpState.ERR && state != QpState.RESET) {
-            raiseAsResponder(EventType.QP_FATAL);
+            responderPolicy.raise(this, EventType.QP_FATAL);
             enterError();
         }
     }
 
-    void enterError() {
+    public void enterError() {
         if (state == QpState.ERR) {
             return;
         }
@@ -392,52 +319,32 @@ public final class QueuePair {
         engine.events.noteChange();
         responder.stop();
         flushSends();
-        flushReceives();
+        completionPolicy.flushReceives(this);
     }
 
-    private void rerunErrorTasks() {
-        if (state == QpState.ERR && driver.has(Quirk.RECEIVES_IN_ERR_WAIT)) {
-            flushReceives();
-        }
-    }
-
-    private void flushReceives() {
-        receiver.flush();
-        if (srq != null && !driver.has(Quirk.NO_LAST_WQE_EVENT)) {
-            raise(EventType.QP_LAST_WQE_REACHED);
+    private void noteActivity() {
+        if (state == QpState.ERR) {
+            completionPolicy.onActivityInError(this);
         }
     }
 
     void reset() {
-        AttrMask kept = driver.keptByReset();
+        AttrMask kept = modifyPolicy.keptByReset();
         responder.stop();
         responder.expectedPsn = kept.has(Attr.RQ_PSN) ? responder.expectedPsn : 0;
-        receiver.discard();
-        sendQueue.discard();
+        completionPolicy.discardAll(this);
         restartSendingAt(kept.has(Attr.SQ_PSN) ? requester.freshPsn() : 0);
-        attrs = attrs.afterReset();
-        if (driver.has(Quirk.COMPLETIONS_ARE_REMOVED)) {
-            sendCq.removeAllOf(handle.qpNum());
-            recvCq.removeAllOf(handle.qpNum());
-        }
+        Attributes old = attrs;
+        attrs = modifyPolicy.initial(type);
+        attrs.copy(old, kept);
         state = QpState.RESET;
         draining = false;
         established = false;
     }
 
     private void flushSends() {
-        if (laterFlush == null || state == QpState.SQE) {
-            sendQueue.flush();
-        } else if (sendQueue.size() > 0 && !laterFlush.isRunning()) {
-            laterFlush.start(TASK_DELAY_NS);
-        }
+        completionPolicy.flushSends(this);
         restartSendingAt(requester.freshPsn());
-    }
-
-    private void onFlushTask() {
-        if (state == QpState.ERR) {
-            sendQueue.flush();
-        }
     }
 
     private void restartSendingAt(long psn) {

@@ -1,6 +1,5 @@
 package io.qpkit.softroce.internal.transport;
 
-import io.qpkit.softroce.internal.driver.Quirk;
 import io.qpkit.softroce.internal.packet.Datagram;
 import io.qpkit.softroce.internal.packet.Packet;
 import io.qpkit.softroce.internal.resource.Limits;
@@ -14,18 +13,13 @@ import io.qpkit.verbs.QpInitAttr;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.VerbsException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The device's queue pairs, by number and by multicast group. */
 public final class QueuePairs {
-    private static final Set<QpType> TYPES = Set.of(QpType.RC, QpType.UC, QpType.UD, QpType.GSI);
-
     /** By their numbers. */
     private static final List<QpType> SPECIAL = List.of(QpType.SMI, QpType.GSI);
 
@@ -36,32 +30,18 @@ public final class QueuePairs {
 
     QueuePairs(Engine engine) {
         this.engine = engine;
-        table = new NumberTable<>("QP", engine.driver.firstQpn());
-    }
-
-    static boolean isSpecial(QpType type) {
-        return SPECIAL.contains(type);
-    }
-
-    public Set<QpType> types() {
-        return Arrays.stream(QpType.values()).filter(this::has).collect(Collectors.toSet());
-    }
-
-    private boolean has(QpType type) {
-        return type == QpType.SMI
-                ? engine.driver.has(Quirk.HAS_SMI)
-                : TYPES.contains(type) && engine.driver.offers(type);
+        table = new NumberTable<>("QP", engine.policies.resources().firstQpn());
     }
 
     public void requireType(QpType type) throws VerbsException {
-        if (!has(type)) {
-            Errno errno = engine.driver.has(Quirk.UNKNOWN_TYPE_IS_EINVAL) ? Errno.EINVAL : Errno.EOPNOTSUPP;
+        Errno errno = engine.policies.resources().refusal(type);
+        if (errno != null) {
             throw new VerbsException(errno, "the engine has no " + type + " QPs");
         }
     }
 
     public Qp create(QpInitAttr attr, QueuePair.Resources resources) throws VerbsException {
-        QpCap cap = engine.driver.sizing().qp(attr);
+        QpCap cap = engine.policies.resources().qp(attr);
         int fixed = SPECIAL.indexOf(attr.type());
         if (fixed >= 0) {
             Limits.requireRange("port_num", attr.portNum(), Limits.PORT, Limits.PORT);
@@ -90,7 +70,7 @@ public final class QueuePairs {
         qp.reset();
         qp.dependencies().forEach(RefCounted::release);
         table.remove(handle);
-        if (isSpecial(qp.type)) {
+        if (qp.isSpecial()) {
             special[qp.handle.qpNum()] = null;
         }
     }

@@ -1,6 +1,5 @@
 package io.qpkit.softroce.internal.transport;
 
-import io.qpkit.softroce.internal.driver.Quirk;
 import io.qpkit.softroce.internal.packet.Datagram;
 import io.qpkit.softroce.internal.packet.Opcode;
 import io.qpkit.softroce.internal.packet.Packet;
@@ -11,8 +10,8 @@ import io.qpkit.softroce.internal.resource.Region;
 import io.qpkit.softroce.internal.resource.Regions;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Completion;
+import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.RecvWr;
-import io.qpkit.verbs.VerbsException;
 import io.qpkit.verbs.WcFlag;
 import io.qpkit.verbs.WcOpcode;
 import io.qpkit.verbs.WcStatus;
@@ -21,17 +20,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the packets of SENDs and RDMA WRITEs into memory, and completes the receives that they use. */
-final class Receiver {
+public final class Receiver {
     private static final Set<WcFlag> IMM = Set.of(WcFlag.WITH_IMM);
     private static final Set<WcFlag> INV = Set.of(WcFlag.WITH_INV);
     private static final Set<WcFlag> GRH = Set.of(WcFlag.GRH);
     private static final Set<WcFlag> GRH_IMM = Set.of(WcFlag.GRH, WcFlag.WITH_IMM);
 
-    private static final Set<WcFlag> GRH_INV = Set.of(WcFlag.GRH, WcFlag.WITH_INV);
     static final int GRH_BYTES = 40;
 
     private final QueuePair qp;
-    private final ReceiveQueue queue;
+    public final ReceiveQueue queue;
 
     /** The receive that has left the queue and not completed. After a dropped UC message it serves the next. */
     private @Nullable RecvWr held;
@@ -49,12 +47,14 @@ final class Receiver {
         this.queue = queue;
     }
 
-    void post(RecvWr wr, int index) throws VerbsException {
-        int inUse = held == null || qp.driver.has(Quirk.RECEIVE_IN_PROGRESS_FREES_ITS_SLOT) ? 0 : 1;
-        if (qp.driver.has(Quirk.FULL_QUEUE_IS_REPORTED_FIRST)) {
-            queue.requireRoom(index, inUse);
-        }
-        queue.post(wr, index, inUse);
+    /** How many receives have left the queue and not completed. */
+    public int held() {
+        return held == null ? 0 : 1;
+    }
+
+    /** The receive that the next SEND packet goes to. */
+    public @Nullable RecvWr next() {
+        return held != null ? held : queue.peek();
     }
 
     /** Whether a packet with this opcode can come next. */
@@ -73,12 +73,12 @@ final class Receiver {
         int mtu = qp.attrs.mtuBytes();
         int least = !opcode.last ? mtu : opcode.first ? 0 : 1;
         if (packet.payloadLength < least || packet.payloadLength > mtu) {
-            return RequestError.BAD_LENGTH;
+            return RequestError.INVALID;
         }
         if (opcode.first) {
             received = 0;
         }
-        RequestError error = opcode.kind == Opcode.Kind.SEND ? asReported(acceptSend(packet)) : acceptWrite(packet);
+        RequestError error = opcode.kind == Opcode.Kind.SEND ? acceptSend(packet) : acceptWrite(packet);
         if (error == null) {
             open = opcode.last ? null : opcode.kind;
             qp.engine.events.noteChange();
@@ -86,43 +86,22 @@ final class Receiver {
         return error;
     }
 
-    private @Nullable RequestError asReported(@Nullable RequestError error) {
-        boolean ofTheReceive = error == RequestError.BAD_RECEIVE_KEY
-                || (error == RequestError.RECEIVE_TOO_SHORT && qp.service != Service.UD);
-        return ofTheReceive && qp.driver.has(Quirk.BAD_RECEIVE_IS_OPERATION_ERROR)
-                ? RequestError.MALFORMED_RECEIVE
-                : error;
-    }
-
-    private boolean isWritable(RecvWr wr) {
+    public boolean isWritable(RecvWr wr) {
         return qp.engine.regions.allow(queue.pd, wr.sgList(), Access.LOCAL_WRITE.bit());
     }
 
-    private void skipBadReceives() {
-        for (RecvWr wr = queue.peek(); held == null && wr != null && !isWritable(wr); wr = queue.peek()) {
-            held = queue.takeWithoutEvent();
-            fail(WcStatus.LOC_PROT_ERR);
-        }
-    }
-
     private @Nullable RequestError acceptSend(Packet packet) {
-        if (qp.driver.has(Quirk.BAD_RECEIVES_ARE_SKIPPED)) {
-            skipBadReceives();
+        if (!qp.responderPolicy.checkReceive(qp, packet)) {
+            return RequestError.BAD_LKEY;
         }
-        RecvWr wr = held != null ? held : queue.peek();
+        RecvWr wr = next();
         if (wr == null) {
             return RequestError.NOT_READY;
         }
         Regions regions = qp.engine.regions;
-        if (packet.opcode.first && !qp.driver.has(Quirk.KEYS_ARE_CHECKED_AS_USED) && !isWritable(wr)) {
-            if (held == null && qp.driver.has(Quirk.BAD_RECEIVE_MISSES_SRQ_LIMIT)) {
-                held = queue.takeWithoutEvent();
-            }
-            return RequestError.BAD_RECEIVE_KEY;
-        }
         int at = qp.service == Service.UD ? GRH_BYTES : received;
         if (at + packet.payloadLength > Math.min(Regions.totalLength(wr.sgList()), Limits.MESSAGE_BYTES)) {
-            return RequestError.RECEIVE_TOO_SHORT;
+            return RequestError.TOO_SHORT;
         }
         hold();
         if ((qp.service == Service.UD && !scatterGrh(wr, packet))
@@ -133,7 +112,7 @@ final class Receiver {
                         packet.datagram.bytes,
                         packet.payloadOffset(),
                         packet.payloadLength)) {
-            return RequestError.BAD_RECEIVE_KEY;
+            return RequestError.BAD_LKEY;
         }
         received = at + packet.payloadLength;
         if (packet.opcode.extra == Opcode.Extra.INVALIDATE && !regions.invalidate(qp.pd, packet.extra)) {
@@ -164,21 +143,17 @@ final class Receiver {
         int left = writeLength - received;
         if (writeLength > Limits.MESSAGE_BYTES
                 || (packet.opcode.last ? packet.payloadLength != left : packet.payloadLength >= left)) {
-            return RequestError.BAD_LENGTH;
+            return RequestError.INVALID;
         }
         // All that is left is checked, so a write that ends outside its region stores nothing. An empty one needs no
         // key.
         long address = writeAddress + received;
         Region region = qp.engine.regions.open(qp.pd, writeKey, address, left, Access.REMOTE_WRITE.bit());
         boolean immediate = packet.opcode.extra == Opcode.Extra.IMMEDIATE;
-        boolean ready = !immediate || held != null || queue.peek() != null;
         if (region == null && left != 0) {
-            if (immediate && qp.driver.has(Quirk.REFUSAL_ENDS_THE_RECEIVE)) {
-                return ready ? RequestError.BAD_RKEY_WITH_RECEIVE : RequestError.NOT_READY;
-            }
             return RequestError.BAD_RKEY;
         }
-        if (!ready) {
+        if (immediate && next() == null) {
             return RequestError.NOT_READY;
         }
         if (region != null) {
@@ -192,6 +167,11 @@ final class Receiver {
         return null;
     }
 
+    /** Takes the next receive, without the test of an SRQ's limit. */
+    public void holdWithoutEvent() {
+        held = held != null ? held : queue.takeWithoutEvent();
+    }
+
     private RecvWr hold() {
         if (held == null) {
             held = queue.take();
@@ -201,15 +181,14 @@ final class Receiver {
 
     private void complete(Packet packet, WcOpcode opcode) {
         boolean datagram = qp.service == Service.UD;
-        boolean loose = qp.driver.has(Quirk.LOOSE_COMPLETION_FLAGS);
         Set<WcFlag> flags =
                 switch (packet.opcode.extra) {
-                    case NONE -> datagram || loose ? GRH : Set.of();
-                    case IMMEDIATE -> datagram || loose ? GRH_IMM : IMM;
-                    case INVALIDATE -> loose ? GRH_INV : INV;
+                    case NONE -> datagram ? GRH : Set.of();
+                    case IMMEDIATE -> datagram ? GRH_IMM : IMM;
+                    case INVALIDATE -> INV;
                 };
         int extra = packet.opcode.extra == Opcode.Extra.NONE ? 0 : packet.extra;
-        int source = datagram ? packet.sourceQp : loose ? 0 : qp.attrs.destQp;
+        int source = datagram ? packet.sourceQp : qp.attrs.get(QpField.DEST_QP_NUM);
         Completion completion = new Completion(
                 hold().wrId(), WcStatus.SUCCESS, qp.handle.qpNum(), opcode, received, flags, extra, source);
         report(completion, packet.solicited);
@@ -217,20 +196,16 @@ final class Receiver {
 
     private void report(Completion completion, boolean solicited) {
         held = null;
-        if (!qp.recvCq.add(completion, solicited)) {
-            qp.engine.failSoon(qp);
-        } else if (qp.driver.has(Quirk.POLLING_FREES_SLOTS)) {
-            qp.recvCq.whenGone(completion, queue.holdSlot());
-        }
+        qp.completionPolicy.completeRecv(qp, completion, solicited);
     }
 
     /** Ends the receive in use, or else the next one. */
-    void fail(WcStatus status) {
+    public void fail(WcStatus status) {
         report(Completion.failed(hold().wrId(), status, qp.handle.qpNum()), false);
     }
 
     /** What is still in a shared queue belongs to the other QPs. */
-    void flush() {
+    public void flush() {
         while (held != null || (qp.srq == null && queue.peek() != null)) {
             fail(WcStatus.WR_FLUSH_ERR);
         }

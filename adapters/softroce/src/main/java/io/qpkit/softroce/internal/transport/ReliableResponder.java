@@ -1,6 +1,5 @@
 package io.qpkit.softroce.internal.transport;
 
-import io.qpkit.softroce.internal.driver.Quirk;
 import io.qpkit.softroce.internal.packet.Opcode;
 import io.qpkit.softroce.internal.packet.Packet;
 import io.qpkit.softroce.internal.packet.Psn;
@@ -9,11 +8,12 @@ import io.qpkit.softroce.internal.resource.Limits;
 import io.qpkit.softroce.internal.resource.Region;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Limit;
+import io.qpkit.verbs.QpField;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /** The responder of RC. It runs each request once and strictly in order, and answers it. */
-final class ReliableResponder extends Responder {
+public final class ReliableResponder extends Responder {
     /** The most requests that wait behind a read; any more are dropped, to be sent again. */
     private static final int BACKLOG = 256;
 
@@ -21,9 +21,6 @@ final class ReliableResponder extends Responder {
     private final AtomicResults atomicResults;
     private final ArrayDeque<Packet> backlog = new ArrayDeque<>(0);
     private int msn;
-
-    /** The PSN after that of the last request that ran; a reset leaves it. */
-    private int psnAfterLastRun;
 
     /** After a NAK, packets ahead of the expected one are dropped in silence until it comes. */
     private boolean nakOutstanding;
@@ -36,7 +33,7 @@ final class ReliableResponder extends Responder {
     ReliableResponder(QueuePair qp, Receiver receiver) {
         super(qp, receiver);
         this.readReply = new ReadReply(qp);
-        this.atomicResults = new AtomicResults(qp.driver.sizing().limit(Limit.MAX_QP_RD_ATOM));
+        this.atomicResults = new AtomicResults(qp.engine.policies.resources().limit(Limit.MAX_QP_RD_ATOM));
     }
 
     @Override
@@ -101,7 +98,7 @@ final class ReliableResponder extends Responder {
     }
 
     private @Nullable RequestError store(Packet packet) {
-        RequestError error = receiver.accept(packet);
+        RequestError error = qp.responderPolicy.accept(qp, packet);
         if (error != null) {
             return error;
         }
@@ -129,11 +126,11 @@ final class ReliableResponder extends Responder {
         if (!qp.attrs.grants(Access.REMOTE_READ)) {
             return RequestError.BAD_OPCODE;
         }
-        if (qp.attrs.maxDestRdAtomic == 0) {
-            return RequestError.NO_RESPONDER_RESOURCES;
+        if (qp.attrs.get(QpField.MAX_DEST_RD_ATOMIC) == 0) {
+            return RequestError.INVALID;
         }
         if (packet.dmaLength < 0 || packet.dmaLength > Limits.MESSAGE_BYTES) {
-            return RequestError.BAD_LENGTH;
+            return RequestError.INVALID;
         }
         return packet.dmaLength == 0 || open(packet, packet.dmaLength, Access.REMOTE_READ) != null
                 ? null
@@ -144,11 +141,11 @@ final class ReliableResponder extends Responder {
         if (!qp.attrs.grants(Access.REMOTE_ATOMIC)) {
             return RequestError.BAD_OPCODE;
         }
-        if (qp.attrs.maxDestRdAtomic == 0) {
-            return RequestError.NO_RESPONDER_RESOURCES;
+        if (qp.attrs.get(QpField.MAX_DEST_RD_ATOMIC) == 0) {
+            return RequestError.INVALID;
         }
         if (packet.address % Long.BYTES != 0) {
-            return RequestError.MISALIGNED_ATOMIC;
+            return RequestError.INVALID;
         }
         Region region = open(packet, Long.BYTES, Access.REMOTE_ATOMIC);
         if (region == null) {
@@ -175,7 +172,7 @@ final class ReliableResponder extends Responder {
 
     private void advance(int packets, boolean endsMessage) {
         expectedPsn = Psn.add(expectedPsn, packets);
-        psnAfterLastRun = expectedPsn;
+        qp.responderPolicy.onExecuted(expectedPsn);
         if (endsMessage) {
             msn++;
         }
@@ -198,16 +195,14 @@ final class ReliableResponder extends Responder {
             if (slot >= 0) {
                 respond(Opcode.ATOMIC_ACK, Syndrome.ACK, packet.psn, atomicResults.original(slot));
             }
-        } else if (qp.driver.has(Quirk.DUPLICATE_ACK_IGNORES_RQ_PSN)) {
-            respond(Opcode.ACK, Syndrome.ACK, Psn.add(psnAfterLastRun, -1), 0);
-        } else if (packet.ackRequest || packet.opcode.last) {
-            ackAll();
+        } else {
+            qp.responderPolicy.answerDuplicate(this, packet);
         }
     }
 
     private void refuse(RequestError error, int psn) {
         if (error == RequestError.NOT_READY) {
-            nak(Syndrome.rnrNak(qp.attrs.minRnrTimer & Attributes.LONGEST_TIMER), psn);
+            nak(Syndrome.rnrNak(qp.attrs.get(QpField.MIN_RNR_TIMER) & Attributes.LONGEST_TIMER), psn);
         } else {
             nak(error.syndrome, psn);
             fail(error);
@@ -221,9 +216,13 @@ final class ReliableResponder extends Responder {
         respond(Opcode.ACK, syndrome, psn, 0);
     }
 
-    private void ackAll() {
+    void ackAll() {
         ackPending = false;
-        respond(Opcode.ACK, Syndrome.ACK, Psn.add(expectedPsn, -1), 0);
+        ackBefore(expectedPsn);
+    }
+
+    public void ackBefore(int psn) {
+        respond(Opcode.ACK, Syndrome.ACK, Psn.add(psn, -1), 0);
     }
 
     private void respond(Opcode opcode, int syndrome, int psn, long original) {

@@ -1,13 +1,10 @@
 package io.qpkit.softroce.internal.transport;
 
-import io.qpkit.softroce.internal.driver.Quirk;
 import io.qpkit.softroce.internal.packet.Opcode;
 import io.qpkit.softroce.internal.packet.Packet;
 import io.qpkit.softroce.internal.packet.Psn;
 import io.qpkit.softroce.internal.packet.Service;
-import io.qpkit.softroce.internal.resource.Limits;
-import io.qpkit.softroce.internal.resource.Region;
-import io.qpkit.verbs.Access;
+import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.SendFlag;
 import io.qpkit.verbs.SendWr;
@@ -16,7 +13,7 @@ import io.qpkit.verbs.WrOpcode;
 import java.util.Objects;
 
 /** Turns send requests into packets, in order, and sends them again from wherever the {@link Completer} says. */
-final class Requester {
+public final class Requester {
     /** With an ACK timeout under 17 ms, a peer that held its ACK back could cause a retry. */
     private static final int LEAST_TIMEOUT_FOR_LAZY_ACKS = 12;
 
@@ -26,7 +23,6 @@ final class Requester {
     /** The position of the request that the next packet comes from. */
     private long cursor;
 
-    /** The position of the first request that has not started. */
     private long unstarted;
 
     private long nextPsn;
@@ -56,18 +52,13 @@ final class Requester {
         return nextPsn;
     }
 
-    long freshPsn() {
+    public long freshPsn() {
         return freshPsn;
     }
 
-    /** The first PSN that no posted request will use. */
-    long psnAfterQueue() {
-        long psn = unstarted > queue.head() ? Math.max(freshPsn, queue.at(unstarted - 1).endPsn) : freshPsn;
-        for (long position = unstarted; position < queue.tail(); position++) {
-            SendWqe wqe = queue.at(position);
-            psn += SendWqe.isLocal(wqe.wr.opcode()) ? 0 : Psn.span((int) wqe.length, qp.attrs.mtuBytes());
-        }
-        return psn;
+    /** The position of the first request that has not started. */
+    public long unstarted() {
+        return unstarted;
     }
 
     boolean hasStartedWork() {
@@ -94,66 +85,44 @@ final class Requester {
             if (qp.state() == QpState.RTS) {
                 begin(wqe);
             }
-        } else if (nextPsn < freshPsn && qp.state() == QpState.SQD && qp.driver.has(Quirk.SQD_STOPS_RETRIES)) {
-            qp.endDrain();
-        } else {
+        } else if (nextPsn >= freshPsn || qp.requesterPolicy.beforeRetransmit(qp)) {
             transmit(wqe);
         }
     }
 
     private void begin(SendWqe wqe) {
-        if (wqe.error != null) {
-            fail(wqe.error);
+        if (wqe.status != null) {
+            finish(wqe.status);
         } else if (SendWqe.isLocal(wqe.wr.opcode())) {
-            runLocal(wqe);
-        } else if (vanishes(wqe)) {
-            retire();
+            // It waits for all earlier requests, since they may have to be sent again with the key that it changes.
+            if (cursor == queue.head()) {
+                finish(qp.requesterPolicy.runLocal(qp, wqe.wr));
+            }
         } else if (!waitsForFetches(wqe)) {
             start(wqe);
         }
     }
 
-    /** Waits for all earlier requests, since they may have to be sent again with the key that this one changes. */
-    private void runLocal(SendWqe wqe) {
-        if (cursor != queue.head()) {
-            return;
+    /** Ends the request at the cursor without sending any more of it. */
+    private void finish(WcStatus status) {
+        if (status != WcStatus.SUCCESS) {
+            qp.requesterPolicy.onLocalError(qp, status, cursor == queue.head());
+        } else if (cursor == queue.head()) {
+            unstarted = ++cursor;
+            queue.complete(status);
+            qp.wake();
         }
-        if (wqe.done || queue.runLocal(wqe.wr)) {
-            retire();
-            return;
-        }
-        boolean asBind = wqe.wr.opcode() == WrOpcode.LOCAL_INV
-                && qp.driver.has(Quirk.BAD_INVALIDATE_IS_BIND_ERROR)
-                && !qp.engine.regions.knows(wqe.wr.invalidateRkey());
-        fail(asBind ? WcStatus.MW_BIND_ERR : WcStatus.LOC_QP_OP_ERR);
-    }
-
-    private boolean vanishes(SendWqe wqe) {
-        return qp.service == Service.UD
-                && wqe.length > qp.attrs.mtuBytes()
-                && qp.driver.has(Quirk.LONG_DATAGRAMS_VANISH);
-    }
-
-    /** Completes the oldest request, which sends no packet. */
-    private void retire() {
-        unstarted = ++cursor;
-        queue.complete(WcStatus.SUCCESS);
-        qp.wake();
     }
 
     private boolean waitsForFetches(SendWqe wqe) {
         return (fetchesInFlight > 0 && wqe.wr.has(SendFlag.FENCE))
-                || (wqe.fetches() && fetchesInFlight >= qp.attrs.readDepth());
+                || (wqe.fetches() && fetchesInFlight >= qp.attrs.get(QpField.MAX_RD_ATOMIC));
     }
 
     private void start(SendWqe wqe) {
-        int access = wqe.fetches() ? Access.LOCAL_WRITE.bit() : Region.LOCAL_READ;
-        if (wqe.length > (qp.service == Service.UD ? qp.attrs.mtuBytes() : Limits.MESSAGE_BYTES)) {
-            fail(WcStatus.LOC_LEN_ERR);
-        } else if (!wqe.inline
-                && !qp.driver.has(Quirk.KEYS_ARE_CHECKED_AS_USED)
-                && !qp.engine.regions.allow(qp.pd, wqe.wr.sgList(), access)) {
-            fail(WcStatus.LOC_PROT_ERR);
+        WcStatus status = qp.requesterPolicy.check(qp, wqe);
+        if (status != null) {
+            finish(status);
         } else {
             wqe.firstPsn = nextPsn;
             wqe.endPsn = nextPsn + Psn.span((int) wqe.length, qp.attrs.mtuBytes());
@@ -163,21 +132,12 @@ final class Requester {
         }
     }
 
-    /** Completions keep their order, so an error behind unfinished requests is left to be met again after them. */
-    private void fail(WcStatus status) {
-        if (qp.driver.has(Quirk.LOCAL_FAULTS_LOOK_FLUSHED)) {
-            qp.enterError();
-        } else if (cursor == queue.head()) {
-            qp.onSendError(status);
-        }
-    }
-
     private void transmit(SendWqe wqe) {
         int offset = (int) (nextPsn - wqe.firstPsn) * qp.attrs.mtuBytes();
         boolean last = wqe.fetches() || nextPsn + 1 == wqe.endPsn;
         Packet packet = qp.newPacket(opcode(wqe.wr.opcode(), Opcode.Place.of(offset == 0, last)), Psn.of(nextPsn));
         if (!wqe.fetches() && !fillPayload(packet, wqe, offset)) {
-            fail(WcStatus.LOC_PROT_ERR);
+            finish(WcStatus.LOC_PROT_ERR);
             return;
         }
         fillHeaders(packet, wqe, offset);
@@ -249,24 +209,21 @@ final class Requester {
             SendWr.Datagram ud = Objects.requireNonNull(wr.ud());
             packet.destQp = ud.remoteQpn();
             packet.sourceQp = qp.handle.qpNum();
-            // A Q_Key with its high bit set stands for the QP's own.
-            packet.qkey = ud.remoteQkey() < 0 && !qp.driver.has(Quirk.QKEY_HIGH_BIT_IS_SENT)
-                    ? qp.attrs.qkey
-                    : ud.remoteQkey();
+            packet.qkey = qp.requesterPolicy.qkey(qp, ud.remoteQkey());
         }
     }
 
-    /** Asks often enough to keep the window open, and at the end of each message that someone may be waiting for. */
+    /** Asks often enough to keep the window open, and at the end of each message that someone may be waiting for. In memory an ACK costs little. */
     private boolean wantsAck(SendWqe wqe, boolean last) {
         int window = Math.min(qp.engine.window, qp.engine.sharedWindow.fairShare());
         if (packetsSinceAckRequest + 1 >= window / 2 || qp.completer.isRecovering()) {
             return true;
         }
-        int timeout = qp.attrs.timeout;
+        int timeout = qp.attrs.get(QpField.TIMEOUT);
         return last
                 && (wqe.signaled
                         || wqe.fetches()
-                        || !qp.engine.coalescesAcks
+                        || qp.engine.inMemory
                         || queue.size() * 2 > qp.handle.cap().maxSendWr()
                         || (timeout != 0 && timeout < LEAST_TIMEOUT_FOR_LAZY_ACKS));
     }

@@ -27,7 +27,7 @@ abstract sealed class Responder permits ReliableResponder, UnreliableResponder {
             receiver.fail(error.status);
         }
         if (error.event != null) {
-            qp.raiseAsResponder(error.event);
+            qp.responderPolicy.raise(qp, error.event);
         }
         qp.enterError();
     }

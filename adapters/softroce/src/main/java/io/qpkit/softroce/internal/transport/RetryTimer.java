@@ -1,17 +1,15 @@
 package io.qpkit.softroce.internal.transport;
 
-import io.qpkit.softroce.internal.driver.Quirk;
+import io.qpkit.verbs.QpField;
 
 /** The one timer of an RC requester, which waits either for an ACK or out an RNR NAK, and its two retry counts. */
 final class RetryTimer {
-    private static final long TIMEOUT_UNIT_NS = 4096;
-    private static final long TICK_NS = 4_000_000;
     private static final int FOR_EVER = 7;
 
     private final QueuePair qp;
     private final Timers.Timer timer;
     private boolean waitingOutRnr;
-    private int retries;
+    private long retries;
     private int rnrRetries;
 
     RetryTimer(QueuePair qp, Runnable onAckTimeout) {
@@ -30,15 +28,11 @@ final class RetryTimer {
         return waitingOutRnr;
     }
 
-    /** Starts the ACK timeout unless it is running. A timeout of 0 never expires. */
+    /** Starts the ACK timeout unless it is running.  */
     void awaitAck() {
-        if (timer.isRunning()) {
-            return;
-        }
-        if (qp.attrs.timeout != 0) {
-            timer.start(TIMEOUT_UNIT_NS << Math.min(qp.attrs.timeout, Attributes.LONGEST_TIMER));
-        } else if (qp.driver.has(Quirk.TIMEOUT_ZERO_EXPIRES)) {
-            timer.start(TICK_NS);
+        long timeoutNs = timer.isRunning() ? 0 : qp.requesterPolicy.ackTimeoutNs(qp.attrs.get(QpField.TIMEOUT));
+        if (timeoutNs != 0) {
+            timer.start(timeoutNs);
         }
     }
 
@@ -50,16 +44,15 @@ final class RetryTimer {
         rnrRetries = 0;
     }
 
-    /** Returns false if none is left. Unlike {@code rnr_retry}, a {@code retry_cnt} of 7 means seven to most drivers. */
+    /** Returns false if none is left. */
     boolean spendRetry() {
         timer.stop();
-        return (qp.attrs.retryCnt == FOR_EVER && qp.driver.has(Quirk.SEVEN_RETRIES_NEVER_END))
-                || retries++ < qp.attrs.retryCnt;
+        return retries++ < qp.requesterPolicy.retryLimit(qp.attrs.get(QpField.RETRY_CNT));
     }
 
     /** Returns false if none is left. The NAK shows that the path works, so it gives the other retries back. */
     boolean spendRnrRetry(long delayNs) {
-        if (qp.attrs.rnrRetry != FOR_EVER && rnrRetries++ >= qp.attrs.rnrRetry) {
+        if (qp.attrs.get(QpField.RNR_RETRY) != FOR_EVER && rnrRetries++ >= qp.attrs.get(QpField.RNR_RETRY)) {
             return false;
         }
         retries = 0;

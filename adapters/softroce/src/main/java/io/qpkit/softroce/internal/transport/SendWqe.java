@@ -1,5 +1,6 @@
 package io.qpkit.softroce.internal.transport;
 
+import io.qpkit.softroce.internal.resource.Regions;
 import io.qpkit.verbs.SendWr;
 import io.qpkit.verbs.WcOpcode;
 import io.qpkit.verbs.WcStatus;
@@ -9,21 +10,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A slot of the send queue: the request as posted, and what the requester has worked out about it. */
-final class SendWqe {
+public final class SendWqe {
     private static final SendWr VACANT = SendWr.of(0, WrOpcode.SEND, List.of());
     private static final ByteBuffer NO_BYTES = ByteBuffer.allocate(0);
 
-    SendWr wr = VACANT;
-    long length;
+    public SendWr wr = VACANT;
+    public long length;
     boolean signaled;
     boolean inline;
 
-    /** How the request will end, if the post took it although it cannot run. */
-    @Nullable
-    WcStatus error;
-
-    /** A local request that the post has run already, and that only has to complete. */
-    boolean done;
+    /** How the request will end, if its post has already decided that. */
+    public @Nullable WcStatus status;
 
     ByteBuffer inlineData = NO_BYTES;
 
@@ -33,19 +30,23 @@ final class SendWqe {
     /** The request's sequence numbers, once it has started. They count on past 2^24; only the wire wraps them. */
     long firstPsn;
 
-    long endPsn;
+    public long endPsn;
 
     static boolean isAtomic(WrOpcode opcode) {
         return opcode == WrOpcode.ATOMIC_CMP_AND_SWP || opcode == WrOpcode.ATOMIC_FETCH_AND_ADD;
     }
 
     /** Whether only a response with data completes it, and no plain ACK. */
-    static boolean fetches(WrOpcode opcode) {
+    public static boolean fetches(WrOpcode opcode) {
         return opcode == WrOpcode.RDMA_READ || isAtomic(opcode);
     }
 
-    static boolean isLocal(WrOpcode opcode) {
+    public static boolean isLocal(WrOpcode opcode) {
         return opcode == WrOpcode.LOCAL_INV || opcode == WrOpcode.REG_MR;
+    }
+
+    static long length(SendWr wr) {
+        return isLocal(wr.opcode()) ? 0 : Regions.totalLength(wr.sgList());
     }
 
     boolean fetches() {

@@ -7,7 +7,7 @@ import java.util.function.LongSupplier;
 /** The running timers, in a heap that each timer knows its place in. A stopped timer costs nothing. */
 public final class Timers {
     /** One reusable timer. */
-    final class Timer {
+    public final class Timer {
         private final Runnable onExpiry;
         private long deadlineNs;
         private int place = -1;
@@ -16,11 +16,11 @@ public final class Timers {
             this.onExpiry = onExpiry;
         }
 
-        boolean isRunning() {
+        public boolean isRunning() {
             return place >= 0;
         }
 
-        void start(long delayNs) {
+        public void start(long delayNs) {
             deadlineNs = clock.getAsLong() + delayNs;
             if (place < 0) {
                 place = heap.size();
@@ -48,7 +48,7 @@ public final class Timers {
         this.clock = clock;
     }
 
-    Timer create(Runnable onExpiry) {
+    public Timer create(Runnable onExpiry) {
         return new Timer(onExpiry);
     }
 

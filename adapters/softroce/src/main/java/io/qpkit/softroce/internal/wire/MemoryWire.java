@@ -72,12 +72,7 @@ public final class MemoryWire implements Wire {
     }
 
     @Override
-    public boolean coalescesAcks() {
-        return false;
-    }
-
-    @Override
-    public boolean carriesAnySourcePort() {
+    public boolean isInMemory() {
         return true;
     }
 

@@ -131,11 +131,6 @@ public final class UdpWire implements Wire {
     }
 
     @Override
-    public boolean coalescesAcks() {
-        return true;
-    }
-
-    @Override
     public boolean send(Datagram datagram) {
         datagram.timeToLive = TIME_TO_LIVE;
         datagram.typeOfService = 0;

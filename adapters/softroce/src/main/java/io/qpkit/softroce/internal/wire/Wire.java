@@ -15,11 +15,8 @@ public interface Wire extends AutoCloseable {
     /** How many datagrams this end has sent to itself and not yet received. */
     int ownInFlight();
 
-    /** Whether a datagram costs enough that acknowledgements are worth holding back and merging. */
-    boolean coalescesAcks();
-
-    /** Whether a datagram leaves from the port that it names, and not from that of a socket. */
-    default boolean carriesAnySourcePort() {
+    /** Whether there is no socket: every datagram is this end's own, arrives intact, and keeps its source port. */
+    default boolean isInMemory() {
         return false;
     }
 

@@ -1,22 +1,50 @@
-package io.qpkit.softroce.internal.driver;
+package io.qpkit.softroce.internal.transport;
 
 import io.qpkit.softroce.internal.resource.Limits;
+import io.qpkit.softroce.internal.resource.NumberTable;
+import io.qpkit.softroce.internal.resource.Regions;
+import io.qpkit.softroce.internal.resource.SharedReceiveQueue;
+import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.Limit;
 import io.qpkit.verbs.QpCap;
 import io.qpkit.verbs.QpInitAttr;
+import io.qpkit.verbs.QpType;
+import io.qpkit.verbs.RecvWr;
 import io.qpkit.verbs.SrqAttr;
 import io.qpkit.verbs.VerbsException;
+import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** What capacities a device has, grants and refuses. This is the plain engine's: exactly what was asked for. */
-public class Sizing {
+/** What a device has, what capacities it grants, and what its SRQs take. The reference grants exactly what is asked for. */
+public class ResourcePolicy {
     /** A scatter or gather entry, in every driver's queues. */
-    static final int SGE_BYTES = 16;
+    protected static final int SGE_BYTES = 16;
+
+    private static final Set<QpType> TYPES = Set.of(QpType.RC, QpType.UC, QpType.UD, QpType.GSI);
 
     /** An SRQ's capacities, and how many more entries than {@code maxWr} a query reports. */
     public record SrqSize(int maxWr, int maxSge, int spare) {}
 
-    Sizing() {}
+    /** Why each feature or QP type is missing, by its name. */
+    public Map<String, String> whyAbsent() {
+        return Map.of();
+    }
+
+    /** The error for creating a QP of this type, or null if the device has the type. */
+    public @Nullable Errno refusal(QpType type) {
+        return TYPES.contains(type) && !whyAbsent().containsKey(type.name()) ? null : Errno.EOPNOTSUPP;
+    }
+
+    protected int firstQpn() {
+        return NumberTable.FIRST;
+    }
+
+    /** How many requests fit in a queue whose creator was told of this many. */
+    protected int capacity(int granted) {
+        return granted;
+    }
 
     public int limit(Limit limit) {
         return Limits.of(limit);
@@ -49,15 +77,19 @@ public class Sizing {
         return wanted;
     }
 
-    int leastSrqSize() {
+    public void postSrqRecv(Regions regions, SharedReceiveQueue queue, RecvWr wr, int index) throws VerbsException {
+        queue.post(wr, index, 0);
+    }
+
+    protected int leastSrqSize() {
         return 1;
     }
 
-    static SrqAttr wanted(SrqAttr now, OptionalInt maxWr, OptionalInt limit) {
+    protected static SrqAttr wanted(SrqAttr now, OptionalInt maxWr, OptionalInt limit) {
         return new SrqAttr(maxWr.orElse(now.maxWr()), now.maxSge(), limit.orElse(now.srqLimit()));
     }
 
-    final void checkQueues(QpInitAttr attr) throws VerbsException {
+    protected final void checkQueues(QpInitAttr attr) throws VerbsException {
         require("max_send_wr", attr.cap().maxSendWr(), 0, Limit.MAX_QP_WR);
         require("max_send_sge", attr.cap().maxSendSge(), 0, Limit.MAX_SGE);
         if (attr.srq() == null) {
@@ -65,12 +97,12 @@ public class Sizing {
         }
     }
 
-    final void checkReceiveQueue(QpCap cap) throws VerbsException {
+    protected final void checkReceiveQueue(QpCap cap) throws VerbsException {
         require("max_recv_wr", cap.maxRecvWr(), 0, Limit.MAX_QP_WR);
         require("max_recv_sge", cap.maxRecvSge(), 0, Limit.MAX_SGE);
     }
 
-    final void require(String name, int value, int least, Limit most) throws VerbsException {
+    protected final void require(String name, int value, int least, Limit most) throws VerbsException {
         Limits.requireRange(name, value, least, limit(most));
     }
 

@@ -1,0 +1,61 @@
+package io.qpkit.softroce.internal.transport;
+
+import io.qpkit.softroce.internal.packet.Datagram;
+import io.qpkit.softroce.internal.packet.Service;
+import io.qpkit.softroce.internal.resource.Limits;
+import io.qpkit.softroce.internal.resource.Region;
+import io.qpkit.verbs.Access;
+import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.WcStatus;
+import org.jspecify.annotations.Nullable;
+
+/** What the requester checks before it sends, what it puts in the headers, and how long it tries. */
+public class RequesterPolicy {
+    private static final long TIMEOUT_UNIT_NS = 4096;
+
+    /** The status with which the request ends unsent, or null to send it. */
+    protected @Nullable WcStatus check(QueuePair qp, SendWqe wqe) {
+        if (wqe.length > (qp.service == Service.UD ? qp.attrs.mtuBytes() : Limits.MESSAGE_BYTES)) {
+            return WcStatus.LOC_LEN_ERR;
+        }
+        int access = wqe.fetches() ? Access.LOCAL_WRITE.bit() : Region.LOCAL_READ;
+        return wqe.inline || qp.engine.regions.allow(qp.pd, wqe.wr.sgList(), access) ? null : WcStatus.LOC_PROT_ERR;
+    }
+
+    /** Runs a REG_MR or a LOCAL_INV. */
+    protected WcStatus runLocal(QueuePair qp, SendWr wr) {
+        return qp.engine.regions.runLocal(qp.pd, wr) ? WcStatus.SUCCESS : WcStatus.LOC_QP_OP_ERR;
+    }
+
+    /** Completions keep their order, so an error behind unfinished requests is left to be met again after them. */
+    protected void onLocalError(QueuePair qp, WcStatus status, boolean oldest) {
+        if (oldest) {
+            qp.onSendError(status);
+        }
+    }
+
+    /** A Q_Key with its high bit set stands for the QP's own. */
+    protected int qkey(QueuePair qp, int requested) {
+        return requested < 0 ? qp.attrs.get(QpField.QKEY) : requested;
+    }
+
+    protected int udpSourcePort(QueuePair qp) {
+        return Datagram.ROCE_PORT;
+    }
+
+    /** 0 for never. */
+    protected long ackTimeoutNs(int timeout) {
+        return timeout == 0 ? 0 : TIMEOUT_UNIT_NS << Math.min(timeout, Attributes.LONGEST_TIMER);
+    }
+
+    /** Unlike {@code rnr_retry}, a {@code retry_cnt} of 7 means seven. */
+    protected long retryLimit(int retryCnt) {
+        return retryCnt;
+    }
+
+    /** Returns false to hold the packet back. */
+    protected boolean beforeRetransmit(QueuePair qp) {
+        return true;
+    }
+}
