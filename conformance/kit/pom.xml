@@ -110,6 +110,7 @@
                 <param>io.qpkit.softroce.internal.transport.AtomicResults</param>
                 <param>io.qpkit.softroce.internal.transport.Completer</param>
                 <param>io.qpkit.softroce.internal.transport.RetryTimer</param>
+                <param>io.qpkit.softroce.internal.driver.*</param>
               </targetClasses>
               <targetTests><param>io.qpkit.internal.kit.suite.MutantKiller</param></targetTests>
               <classpathDependencyExcludes><param>net.jqwik:jqwik-engine</param></classpathDependencyExcludes>

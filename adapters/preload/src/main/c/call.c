@@ -11,15 +11,15 @@
 #include "soft.h"
 
 /* Room for words, and the Java object that reads it. There are as many as calls have been under way at once. */
-struct line {
+struct call_buffer {
     struct words words;
     jobject reader;
     size_t readers_capacity;
-    struct line *next_idle;
+    struct call_buffer *next_idle;
 };
 
 static pthread_mutex_t idle_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct line *idle;
+static struct call_buffer *idle;
 static atomic_bool ready;
 static bool forked;
 
@@ -28,27 +28,27 @@ static void on_fork_in_child(void)
     forked = true;
 }
 
-bool call_is_cut_off(void)
+bool call_in_forked_child(void)
 {
     return forked;
 }
 
-static struct line *take_line(void)
+static struct call_buffer *take_buffer(void)
 {
     pthread_mutex_lock(&idle_lock);
-    struct line *line = idle;
-    if (line)
-        idle = line->next_idle;
+    struct call_buffer *buffer = idle;
+    if (buffer)
+        idle = buffer->next_idle;
     pthread_mutex_unlock(&idle_lock);
-    return line ? line : calloc(1, sizeof *line);
+    return buffer ? buffer : calloc(1, sizeof *buffer);
 }
 
 struct words *call_begin(struct call *call, const struct ibv_context *context)
 {
     signals_hold(&call->signal_mask);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &call->cancel_state);
-    call->line = forked ? NULL : take_line();
-    call->words = call->line ? call->line->words : (struct words){0};
+    call->buffer = forked ? NULL : take_buffer();
+    call->words = call->buffer ? call->buffer->words : (struct words){0};
     words_clear(&call->words);
     words_reserve(&call->words, REPLY_WORDS);
     put(&call->words, device_of(context)->index);
@@ -57,12 +57,12 @@ struct words *call_begin(struct call *call, const struct ibv_context *context)
 
 void call_end(struct call *call)
 {
-    struct line *line = call->line;
-    if (line) {
-        line->words = call->words;
+    struct call_buffer *buffer = call->buffer;
+    if (buffer) {
+        buffer->words = call->words;
         pthread_mutex_lock(&idle_lock);
-        line->next_idle = idle;
-        idle = line;
+        buffer->next_idle = idle;
+        idle = buffer;
         pthread_mutex_unlock(&idle_lock);
     } else {
         free(call->words.at);
@@ -72,19 +72,19 @@ void call_end(struct call *call)
 }
 
 /* The words move when they grow. */
-static bool renew_reader(JNIEnv *env, struct line *line, const struct words *words)
+static bool renew_reader(JNIEnv *env, struct call_buffer *buffer, const struct words *words)
 {
     jobject buffer = (*env)->NewDirectByteBuffer(env, words->at, words->capacity * sizeof *words->at);
     jobject reader = buffer ? (*env)->NewObject(env, classes.call, classes.new_call, buffer) : NULL;
     if (reader) {
-        if (line->reader)
-            (*env)->DeleteGlobalRef(env, line->reader);
-        line->reader = (*env)->NewGlobalRef(env, reader);
-        line->readers_capacity = line->reader ? words->capacity : 0;
+        if (buffer->reader)
+            (*env)->DeleteGlobalRef(env, buffer->reader);
+        buffer->reader = (*env)->NewGlobalRef(env, reader);
+        buffer->readers_capacity = buffer->reader ? words->capacity : 0;
     }
     (*env)->DeleteLocalRef(env, reader);
     (*env)->DeleteLocalRef(env, buffer);
-    return line->readers_capacity == words->capacity;
+    return buffer->readers_capacity == words->capacity;
 }
 
 static int run(void *argument)
@@ -94,8 +94,8 @@ static int run(void *argument)
     if (!env)
         return ENOMEM;
     int error = ENOMEM;
-    if (call->line->readers_capacity == call->words.capacity || renew_reader(env, call->line, &call->words)) {
-        error = (*env)->CallIntMethodA(env, call->line->reader, classes.run, &(jvalue){.l = classes.verbs[call->verb]});
+    if (call->buffer->readers_capacity == call->words.capacity || renew_reader(env, call->buffer, &call->words)) {
+        error = (*env)->CallIntMethodA(env, call->buffer->reader, classes.run, &(jvalue){.l = classes.verbs[call->verb]});
         call->refused = error && error != EIO;
     }
     if ((*env)->ExceptionCheck(env)) {
@@ -141,7 +141,7 @@ int call(struct words *words, enum verb verb)
     int error;
     if (forked)
         error = refuse_in_child();
-    else if (!call->line || words->out_of_memory)
+    else if (!call->buffer || words->out_of_memory)
         error = ENOMEM;
     else if (ready && stack_suits_java())
         error = run(call);

@@ -30,7 +30,7 @@ enum { REPLY_WORDS = 1024 };
 
 struct call {
     struct words words;
-    struct line *line;
+    struct call_buffer *buffer;
     enum verb verb;
     bool refused; /* By the engine, as against failed on the way there. */
     sigset_t signal_mask;
@@ -51,6 +51,6 @@ int call(struct words *words, enum verb verb);
 size_t call_bad_index(struct words *words);
 
 /* In the child of a fork, which has the JVM's memory but none of its threads. */
-bool call_is_cut_off(void);
+bool call_in_forked_child(void);
 
 #pragma GCC visibility pop

@@ -144,7 +144,7 @@ int ibv_close_device(struct ibv_context *context)
 {
     struct soft_context *soft = context_of(context);
     /* A forked child shares the event sockets with its parent, so it may only let go of them. */
-    if (!call_is_cut_off()) {
+    if (!call_in_forked_child()) {
         object_abandon_all(context);
         CALL(words, context);
         call(words, CLOSE_DEVICE);

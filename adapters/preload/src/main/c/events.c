@@ -62,7 +62,7 @@ static int hand_over(struct ibv_context *context)
 
 static bool get_event(struct ibv_context *context, struct event_queue *queue, struct event *event)
 {
-    if (!call_is_cut_off() && event_queue_take(queue, event))
+    if (!call_in_forked_child() && event_queue_take(queue, event))
         return true;
     if (hand_over(context))
         return false;

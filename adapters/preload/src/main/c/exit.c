@@ -1,4 +1,4 @@
-/* A program may exit with a context open. The engine then still owes its peers the ACKs that it was holding back. */
+/* A program may exit with a context open. The engine must then still send its delayed ACKs. */
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
@@ -29,7 +29,7 @@ static void on_program_exit(void)
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec++;
     pthread_t thread;
-    if (!call_is_cut_off() && pthread_create(&thread, NULL, flush_devices, NULL) == 0)
+    if (!call_in_forked_child() && pthread_create(&thread, NULL, flush_devices, NULL) == 0)
         pthread_timedjoin_np(thread, NULL, &deadline);
 }
 

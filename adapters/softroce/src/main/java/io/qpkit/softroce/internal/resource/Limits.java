@@ -3,6 +3,7 @@ package io.qpkit.softroce.internal.resource;
 import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.Limit;
 import io.qpkit.verbs.Mtu;
+import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.VerbsException;
 
 /** The device's sizes, and the refusal of a value that is past one. */
@@ -38,6 +39,13 @@ public final class Limits {
     public static void requireRange(String name, long value, long least, long most) throws VerbsException {
         if (value < least || value > most) {
             throw invalid(name + " is " + value + ", outside " + least + " to " + most);
+        }
+    }
+
+    /** Works out the member's name only for a refusal. */
+    public static void requireRange(QpField field, long value, long least, long most) throws VerbsException {
+        if (value < least || value > most) {
+            requireRange(field.cName(), value, least, most);
         }
     }
 

@@ -4,8 +4,8 @@ import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Mr;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Registered memory. Its number is the top 24 bits of its key and, unless it is a {@link Mapping}, the top half of its
@@ -24,7 +24,7 @@ public final class Region {
     private final long length;
 
     /** The rest of a mapping that one buffer cannot hold, each part known by the address of its own first byte. */
-    private final List<Region> laterWindows;
+    private final List<Region> laterWindows = new ArrayList<>();
 
     private int key;
     private int access;
@@ -39,9 +39,9 @@ public final class Region {
         this.key = number << 8 | (number * 0x9d & 0xff);
         this.handle = new Mr(number, mapping.address(), memory.capacity(), key, key);
         this.length = mapping.length();
-        this.laterWindows = IntStream.range(1, mapping.windows().size())
-                .mapToObj(index -> new Region(number, pd, mapping.window(index), access, fastRegistered))
-                .toList();
+        for (int i = 1; i < mapping.windows().size(); i++) {
+            laterWindows.add(new Region(number, pd, mapping.window(i), access, fastRegistered));
+        }
     }
 
     /** Remote writes and atomics change the memory, so the owner must be allowed to as well. */

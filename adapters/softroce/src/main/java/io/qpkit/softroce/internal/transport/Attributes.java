@@ -25,7 +25,7 @@ public final class Attributes {
     private QpAttr values = UNSET;
 
     private static QpAttr unset() {
-        QpAttr attr = QpAttr.EMPTY.withAhAttr(Route.NONE.attr()).withAltAhAttr(Route.NONE.attr());
+        QpAttr attr = QpAttr.EMPTY;
         for (QpField field : FIELDS) {
             attr = attr.with(field, field == QpField.PATH_MIG_STATE ? MigState.MIGRATED.code() : 0);
         }
@@ -44,16 +44,9 @@ public final class Attributes {
         }
     }
 
-    void setRoutes(Route primary, Route alternate) {
-        if (!primary.equals(route) || !alternate.equals(altRoute)) {
-            route = primary;
-            altRoute = alternate;
-            values = values.withAhAttr(route.attr()).withAltAhAttr(altRoute.attr());
-        }
-    }
-
     void copy(Attributes from, AttrMask mask) {
-        setRoutes(mask.has(Attr.AV) ? from.route : route, mask.has(Attr.ALT_PATH) ? from.altRoute : altRoute);
+        route = mask.has(Attr.AV) ? from.route : route;
+        altRoute = mask.has(Attr.ALT_PATH) ? from.altRoute : altRoute;
         for (QpField field : FIELDS) {
             if (mask.has(field.selectedBy())) {
                 set(field, from.get(field));
@@ -76,7 +69,7 @@ public final class Attributes {
     }
 
     void switchToAlternatePath() {
-        setRoutes(altRoute, altRoute);
+        route = altRoute;
         set(QpField.PKEY_INDEX, get(QpField.ALT_PKEY_INDEX));
         set(QpField.PORT_NUM, get(QpField.ALT_PORT_NUM));
         set(QpField.TIMEOUT, get(QpField.ALT_TIMEOUT));
@@ -85,6 +78,8 @@ public final class Attributes {
 
     /** Everything but the state and the PSNs, which move. */
     QpAttr report() {
-        return values.with(QpField.PATH_MIG_STATE, migState.code());
+        return values.with(QpField.PATH_MIG_STATE, migState.code())
+                .withAhAttr(route.attr())
+                .withAltAhAttr(altRoute.attr());
     }
 }

@@ -58,13 +58,13 @@ public class ModifyPolicy {
         Attributes attrs = qp.attrs;
         for (QpField field : Attributes.FIELDS) {
             if (mask.has(field.selectedBy()) && checks(field)) {
-                Limits.requireRange(field.cName(), attr.get(field), least(field), most(qp, field));
+                Limits.requireRange(field, attr.get(field), least(field), most(qp, field));
             }
         }
         MigState wanted = mask.has(Attr.PATH_MIG_STATE) ? checkMigration(attrs.migState, attr) : null;
-        attrs.setRoutes(
-                mask.has(Attr.AV) ? resolve(attr.ahAttr()) : attrs.route,
-                mask.has(Attr.ALT_PATH) ? resolve(attr.altAhAttr()) : attrs.altRoute);
+        Route route = mask.has(Attr.AV) ? resolve(attr.ahAttr()) : attrs.route;
+        attrs.altRoute = mask.has(Attr.ALT_PATH) ? resolve(attr.altAhAttr()) : attrs.altRoute;
+        attrs.route = route;
         for (QpField field : Attributes.FIELDS) {
             if (mask.has(field.selectedBy())) {
                 attrs.set(field, stored(qp, field, (int) attr.get(field)));

@@ -41,9 +41,7 @@ public final class QueuePair {
             @Nullable SharedReceiveQueue srq) {}
 
     public final Qp handle;
-
     public final Engine engine;
-
     public final QpType type;
     public final Service service;
     public final ProtectionDomain pd;

@@ -64,7 +64,7 @@ public final class QueuePairs {
 
     public void destroy(Qp handle) throws VerbsException {
         QueuePair qp = table.get(handle);
-        if (groups.values().stream().anyMatch(members -> members.contains(qp))) {
+        if (!groups.isEmpty() && groups.values().stream().anyMatch(members -> members.contains(qp))) {
             throw new VerbsException(Errno.EBUSY, "the QP is attached to a multicast group");
         }
         qp.reset();

@@ -27,7 +27,7 @@ public final class ReliableResponder extends Responder {
 
     private boolean ackPending;
 
-    /** Whether the engine has this responder on its list of those that may owe an ACK. */
+    /** Whether the engine has this responder on its list of those that may have a delayed ACK. */
     boolean listed;
 
     ReliableResponder(QueuePair qp, Receiver receiver) {
