@@ -74,8 +74,8 @@ void call_end(struct call *call)
 /* The words move when they grow. */
 static bool renew_reader(JNIEnv *env, struct call_buffer *buffer, const struct words *words)
 {
-    jobject buffer = (*env)->NewDirectByteBuffer(env, words->at, words->capacity * sizeof *words->at);
-    jobject reader = buffer ? (*env)->NewObject(env, classes.call, classes.new_call, buffer) : NULL;
+    jobject bytes = (*env)->NewDirectByteBuffer(env, words->at, words->capacity * sizeof *words->at);
+    jobject reader = bytes ? (*env)->NewObject(env, classes.call, classes.new_call, bytes) : NULL;
     if (reader) {
         if (buffer->reader)
             (*env)->DeleteGlobalRef(env, buffer->reader);
@@ -83,7 +83,7 @@ static bool renew_reader(JNIEnv *env, struct call_buffer *buffer, const struct w
         buffer->readers_capacity = buffer->reader ? words->capacity : 0;
     }
     (*env)->DeleteLocalRef(env, reader);
-    (*env)->DeleteLocalRef(env, buffer);
+    (*env)->DeleteLocalRef(env, bytes);
     return buffer->readers_capacity == words->capacity;
 }
 
