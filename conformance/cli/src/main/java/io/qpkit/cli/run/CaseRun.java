@@ -35,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 /** Runs cases on the chosen device and reports them, however the run ends. */
 public final class CaseRun {
     /**
+     * The cases to run, and how to report them.
+     *
      * @param again from a case's id, the shell command that runs it alone
      * @param out the folder for the reports, if any are wanted
      */

@@ -158,7 +158,7 @@ final class TypePage {
         return route.stream().map(edge -> taking(edge).orElseThrow()).toList();
     }
 
-    /** Empty for the edge that only a fault takes. */
+    /** Empty for the edge that only an error takes. */
     private Optional<Transition> taking(StateGraph.Edge edge) {
         Cell cell = rules.transitions().cell(type, edge.from(), edge.to());
         return transitions.stream().filter(each -> each.cells().contains(cell)).findFirst();
@@ -177,7 +177,7 @@ final class TypePage {
                                 "#" + each.anchor(),
                                 false))
                         .orElseGet(() -> new StateDiagram.Arrow(
-                                edge.from().name(), edge.to().name(), List.of("send fault"), "errors.html#sqe", true)))
+                                edge.from().name(), edge.to().name(), List.of("send error"), "errors.html#sqe", true)))
                 .distinct()
                 .toList();
     }

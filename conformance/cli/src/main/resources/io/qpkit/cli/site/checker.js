@@ -37,7 +37,7 @@
 
   function noTransition(cell, from) {
     const way = cell.route.length ? section("The shortest way", element("p", {className: "id"},
-      [from, ...cell.route].join(" → ").replace("→ SQE", "→ (a send fault) → SQE"))) : "";
+      [from, ...cell.route].join(" → ").replace("→ SQE", "→ (a send error) → SQE"))) : "";
     return [section("No mask makes this transition", small("p", ...cite("transition.invalid"))), way];
   }
 

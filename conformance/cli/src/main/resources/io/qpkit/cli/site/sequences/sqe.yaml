@@ -1,5 +1,5 @@
 version: 1
-title: A send fault leaves a UD QP in SQE, where it still receives
+title: A send error leaves a UD QP in SQE, where it still receives
 qps: {a: UD, b: UD}
 steps:
   - bring: {qp: [a, b], to: RTS, sq_psn: 100}
