@@ -20,7 +20,7 @@ class InjectTest {
     Path out;
 
     @Test
-    void aRunWithAFaultFailsAndSaysHowToSeeItAgain() {
+    void aRunWithASeededBugFailsAndSaysHowToSeeItAgain() {
         String id = "flush/rc/rts/unsignaled-send";
 
         assertThat(qpkit("run", "--inject", "UNSIGNALED_FLUSH_DROPPED", "--filter", id, "--out", out)
@@ -36,9 +36,9 @@ class InjectTest {
         "inline-list-sends-nothing, data/rc/send/inline-list, completion.byte-len",
         "last-wqe-as-fatal, srq/rc/survives-err, event.has-cause"
     })
-    void aProgramUnderExecMeetsTheFault(String fault, String id, String rule) throws Exception {
+    void aProgramUnderExecMeetsTheSeededBug(String bug, String id, String rule) throws Exception {
         assumeTrue(Ibverbs.class.getResource("libqpkit-ibverbs.so") != null, "built without C");
-        Map<String, String> soft0 = Preload.environment(new Settings(1, null, false, fault, null), System.getenv());
+        Map<String, String> soft0 = Preload.environment(new Settings(1, null, false, bug, null), System.getenv());
 
         assertThat(Child.run(
                                 out,
@@ -55,12 +55,12 @@ class InjectTest {
     }
 
     @Test
-    void anUnknownFaultIsBadUsage() {
+    void anUnknownSeededBugIsBadUsage() {
         qpkit("run", "--inject", "fence-ignord", "--out", out).assertError(2, "did you mean fence-ignored?");
     }
 
     @Test
-    void theFaultsAreListedWithTheirRules() {
+    void theSeededBugsAreListedWithTheirRules() {
         assertThat(qpkit("faults").outputOf(0).lines())
                 .hasSameSizeAs(SeededBug.all())
                 .anyMatch(line -> line.matches("fence-ignored +A fenced .* \\[data.fence]"));

@@ -33,6 +33,7 @@ import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -77,6 +78,18 @@ class JobsTest {
         qpkit("fuzz", "--device", "ibverbs:rxe0", "--via", "false", "--jobs", 2, "--out", folder)
                 .assertError(2, "a device for each job");
         qpkit("profile", "record", "--pcap", folder.resolve("p"), "--jobs", 2).assertError(2, "--pcap records one");
+    }
+
+    @Test
+    void aSignalEndsEveryJobOfTheFuzzerAndKeepsItsFindings() throws Exception {
+        Child child = Child.start(
+                folder, Map.of(), List.of(), "fuzz", "--inject", "unsignaled-flush-dropped", "--seed", "1", "--time", "1h", "--jobs", "2");
+        child.awaitOutput("FAIL ");
+        child.process().destroy();
+        assertThat(child.end().outputOf(128 + 15)).contains("Broken: flush.send.");
+        Report report = Report.in(folder.resolve("qpkit-out/fuzz"));
+        assertThat(report.ending()).isEqualTo("interrupted");
+        assertThat(report.outcomes()).contains("failed");
     }
 
     @Test

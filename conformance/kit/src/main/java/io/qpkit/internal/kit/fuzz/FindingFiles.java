@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a discovery was written.
+ * Where a finding was written.
  *
  * @param whyNoC why there is no C file, if there is none
  */

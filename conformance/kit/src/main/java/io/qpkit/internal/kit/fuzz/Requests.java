@@ -14,7 +14,7 @@ import io.qpkit.verbs.WrOpcode;
 import java.util.List;
 import java.util.Set;
 
-/** Sound work requests of every shape. */
+/** Valid work requests of every shape. */
 record Requests(DeviceInfo device, ScenarioDraft draft) {
     private static final List<WrOpcode> OPCODES = List.of(
             WrOpcode.SEND,

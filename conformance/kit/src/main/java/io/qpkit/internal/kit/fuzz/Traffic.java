@@ -23,7 +23,7 @@ record Traffic(DeviceInfo device, ScenarioDraft draft, Requests generator) {
 
     private static final int MOST_UNPOLLED = 3;
 
-    /** A sound request that finds a receive. */
+    /** A valid request that finds a receive. */
     void transfer(DraftQp from, Rng rng) {
         ready(from, rng, 5);
         Step request = generator.send(from, rng);
@@ -68,7 +68,7 @@ record Traffic(DeviceInfo device, ScenarioDraft draft, Requests generator) {
         }
     }
 
-    /** One request with one thing wrong, perhaps among sound ones. */
+    /** One request with one thing wrong, perhaps among valid ones. */
     void error(DraftQp from, Rng rng) {
         ready(from, rng, 5);
         List<Step> requests = new ArrayList<>(List.of(badRequest(from, rng)));

@@ -35,7 +35,7 @@ class SeededBugTest {
 
     @ParameterizedTest(name = "{0}")
     @CsvFileSource(resources = "sightings.txt", delimiter = '|')
-    void theSuiteFailsAFaultUnderItsRuleAndSaysWhatWentWrong(String name, String caseId, String expected)
+    void theSuiteFailsASeededBugUnderItsRuleAndSaysWhatWentWrong(String name, String caseId, String expected)
             throws DeviceUnavailableException {
         SeededBug bug = SeededBug.named(name);
 
@@ -45,12 +45,12 @@ class SeededBugTest {
         assertThat(result.findings().get(0).rule().id()).isIn(bug.rules());
         assertThat(result.findings().get(0).expected()).contains(expected);
         assertThat(run(caseId, InterceptingDevice::new).outcome())
-                .as("without the fault")
+                .as("without the bug")
                 .isEqualTo(Outcome.PASSED);
     }
 
     @Test
-    void everyFaultHasASighting() throws IOException {
+    void everySeededBugHasACaseThatShowsIt() throws IOException {
         try (InputStream table = getClass().getResourceAsStream("sightings.txt")) {
             assertThat(new String(table.readAllBytes(), StandardCharsets.UTF_8)
                             .lines()
@@ -62,7 +62,7 @@ class SeededBugTest {
     }
 
     @Test
-    void theFaultsBreakRulesThatExistInEveryFamilyThatHasAMust() {
+    void theSeededBugsBreakRulesThatExistInEveryFamilyThatHasAMust() {
         Set<String> broken = SeededBug.all().stream()
                 .flatMap(bug -> bug.rules().stream())
                 .map(id -> family(RULES.rule(id)))
@@ -74,7 +74,7 @@ class SeededBugTest {
     }
 
     @Test
-    void anUnknownFaultIsAnsweredWithTheNearest() {
+    void anUnknownSeededBugIsAnsweredWithTheNearest() {
         assertThatThrownBy(() -> SeededBug.named("fence-ignord"))
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining("did you mean fence-ignored?");
