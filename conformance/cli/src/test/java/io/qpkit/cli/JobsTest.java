@@ -83,7 +83,18 @@ class JobsTest {
     @Test
     void aSignalEndsEveryJobOfTheFuzzerAndKeepsItsFindings() throws Exception {
         Child child = Child.start(
-                folder, Map.of(), List.of(), "fuzz", "--inject", "unsignaled-flush-dropped", "--seed", "1", "--time", "1h", "--jobs", "2");
+                folder,
+                Map.of(),
+                List.of(),
+                "fuzz",
+                "--inject",
+                "unsignaled-flush-dropped",
+                "--seed",
+                "1",
+                "--time",
+                "1h",
+                "--jobs",
+                "2");
         child.awaitOutput("FAIL ");
         child.process().destroy();
         assertThat(child.end().outputOf(128 + 15)).contains("Broken: flush.send.");

@@ -82,6 +82,20 @@ class WorkerTest {
     }
 
     @Test
+    void aWorkerSendsTheCOfAFinding(@TempDir Path folder) throws Exception {
+        Scenario scenario = ScenarioFile.parse(
+                "unsignaled",
+                "{version: 1, qps: {a: RC}, steps: [{bring: {qp: a, to: ERR}}, {post_send: {qp: a, signaled: false}}]}");
+        List<String> arguments = List.of("--device", DyingDevice.NAME, "--inject", "unsignaled-flush-dropped");
+        try (Supervisor supervisor =
+                        new Supervisor(RULES, new Supervisor.Launch(WorkerMain.class, arguments, line -> {}, 30));
+                Journal journal = Journal.in(folder, 0)) {
+            Execution failed = supervisor.attempts(journal).execute(scenario, false);
+            assertThat(failed.programs().get(0).get().text()).contains("ibv_post_send", "return verdict(");
+        }
+    }
+
+    @Test
     void aWorkerThatDiesUnderTheFuzzerLeavesItsJournalAndIsReplaced(@TempDir Path folder) throws Exception {
         String before = "version: 1\nqps: {a: RC}\nsteps:\n- bring: {qp: a, to: INIT}\n";
         Scenario fatal = ScenarioFile.parse("fatal", before + "- notify: a.send\n- query: a\n");

@@ -114,7 +114,7 @@ final class FuzzRun {
     private int fuzz(DevicePool pool, PoolExecutor executor, Expectations expected, ReportFolder folder)
             throws DeviceUnavailableException, IOException {
         DeviceInfo device = pool.device();
-        Fuzzer fuzzer = new Fuzzer(rules, device, executor, extent.seed(), expected::isInProfile);
+        Fuzzer fuzzer = new Fuzzer(rules, device, executor, extent.seed(), options.strict(), expected::isInProfile);
         Instant started = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         FuzzProgress progress =
                 new FuzzProgress(streams, fuzzer, HostChecks.rulesOfVerbs(rules).size());
@@ -181,7 +181,7 @@ final class FuzzRun {
             if (fuzzer.underWay() == 0) {
                 return;
             }
-            fuzzer.finishOldest(() -> interrupted).ifPresent(keep);
+            fuzzer.finishOldest(() -> interrupted, keep);
             progress.show();
             timeIsUp = time != null && progress.elapsed().compareTo(time) >= 0;
         }
@@ -199,10 +199,10 @@ final class FuzzRun {
                 new CaseResult(
                         id,
                         found.scenario().title(),
-                        run.outcome(),
+                        Outcome.FAILED,
                         run.rules(),
                         run.cells(),
-                        run.findings(),
+                        List.of(found.finding()),
                         run.choices(),
                         null,
                         run.time(),

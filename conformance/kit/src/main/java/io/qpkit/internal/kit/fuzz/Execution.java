@@ -1,8 +1,8 @@
 package io.qpkit.internal.kit.fuzz;
 
-import io.qpkit.internal.kit.export.Reproducer;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.qpkit.internal.kit.result.CaseResult;
-import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.run.Evidence;
 import io.qpkit.internal.kit.run.RunResult;
 import io.qpkit.internal.kit.run.Runner;
@@ -10,30 +10,30 @@ import io.qpkit.internal.kit.run.Timeouts;
 import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.internal.kit.scenario.Journal;
 import io.qpkit.internal.kit.scenario.Scenario;
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a scenario, as the fuzzer needs it. It is plain data, so that a worker process can send it.
+ * One run of a scenario, as the fuzzer needs it.
  *
  * @param stepsTaken how many of its steps were begun
  * @param rules those that it was judged by, even if it was skipped in the end
- * @param program the C that repeats its failure
- * @param whyNoC why there is no such program
+ * @param programs one for each of the result's findings, made on demand since most findings are repeats
  */
 public record Execution(
         CaseResult result,
         int stepsTaken,
         List<Rule> rules,
         Set<Cell> cells,
-        @Nullable String program,
-        @Nullable String whyNoC) {
-    /** Whoever runs the fuzzer's scenarios. A {@code shortDeadline} attempt has a short deadline, and gives no C. */
+        @JsonDeserialize(contentAs = CProgram.class) List<Supplier<CProgram>> programs) {
+    /** Whoever runs the fuzzer's scenarios. Shrinking uses a {@code shortDeadline}. */
     public interface Executor {
         Execution execute(Scenario scenario, boolean shortDeadline) throws DeviceUnavailableException;
 
@@ -56,28 +56,31 @@ public record Execution(
         Timeouts brief = usual.withDeadline(SHORT_DEADLINE);
         return (scenario, shortDeadline) -> {
             RunResult run = runner.trial(new Case(ID, scenario), shortDeadline ? brief : usual, journal);
-            return of(run, shortDeadline ? null : run.evidence());
+            return new Execution(
+                    run.result(),
+                    run.stepsTaken(),
+                    run.rules(),
+                    run.cells(),
+                    Seq.map(run.result().findings(), finding -> () -> CProgram.of(evidenceOf(run, finding), finding)));
         };
     }
 
     /** For a case that ended with its process. */
     public static Execution fatal(CaseResult result, int stepsTaken) {
-        return new Execution(
-                result, stepsTaken, result.rules(), Set.of(), null, "the process died with the record of its calls");
+        CProgram none = new CProgram(null, "the process died with the record of its calls");
+        return new Execution(result, stepsTaken, result.rules(), Set.of(), Seq.map(result.findings(), finding -> none));
     }
 
-    @Nullable
-    Rule broken() {
-        return result.outcome() == Outcome.FAILED ? result.findings().get(0).rule() : null;
+    /** As plain data, which a worker process can send. */
+    public Execution withProgramsMade() {
+        return new Execution(result, stepsTaken, rules, cells, Seq.map(programs, Supplier::get));
     }
 
-    private static Execution of(RunResult run, @Nullable Evidence evidence) {
-        String whyNoC = evidence == null
-                ? "no one call shows it"
-                : Reproducer.obstacle(evidence).orElse(null);
-        String program = evidence == null || whyNoC != null
-                ? null
-                : Reproducer.of(evidence, run.result().findings().get(0));
-        return new Execution(run.result(), run.stepsTaken(), run.rules(), run.cells(), program, whyNoC);
+    CProgram programOf(Finding finding) {
+        return programs.get(result.findings().indexOf(finding)).get();
+    }
+
+    private static @Nullable Evidence evidenceOf(RunResult run, Finding finding) {
+        return finding.equals(run.result().findings().get(0)) ? run.evidence() : null;
     }
 }

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record FindingFiles(Path yaml, Path c, @Nullable String whyNoC) {
     public static FindingFiles write(Path folder, String name, FuzzFinding found, DeviceInfo device) {
-        Finding finding = found.execution().result().findings().get(0);
-        String program = found.execution().program();
+        Finding finding = found.finding();
+        CProgram program = found.program();
         List<String> remarks = new ArrayList<>(List.of(
                 "Device " + device.name() + " (" + device.description() + ") breaks rule "
                         + finding.rule().id() + " (" + finding.rule().level() + "):",
@@ -35,10 +35,8 @@ public record FindingFiles(Path yaml, Path c, @Nullable String whyNoC) {
                         line -> remarks.add("  " + (line.call() + " " + line.subject() + " " + line.arguments()).strip()
                                 + " -> " + line.result()));
         remarks.add("  expected " + finding.expected());
-        FindingFiles files = new FindingFiles(
-                folder.resolve(name + ".yaml"),
-                folder.resolve(name + ".c"),
-                found.execution().whyNoC());
+        FindingFiles files =
+                new FindingFiles(folder.resolve(name + ".yaml"), folder.resolve(name + ".c"), program.whyNone());
         try {
             // A device's text must not end its comment line.
             Files.writeString(
@@ -47,8 +45,8 @@ public record FindingFiles(Path yaml, Path c, @Nullable String whyNoC) {
                                     .map(line -> ("# " + line.replaceAll("[^ -~]", "?")).strip() + "\n")
                                     .collect(Collectors.joining())
                             + ScenarioText.of(found.scenario()));
-            if (program != null) {
-                Files.writeString(files.c(), Reproducer.heading(remarks) + program);
+            if (program.text() != null) {
+                Files.writeString(files.c(), Reproducer.heading(remarks) + program.text());
             } else {
                 Files.deleteIfExists(files.c());
             }

@@ -1,5 +1,6 @@
 package io.qpkit.internal.kit.fuzz;
 
+import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.scenario.Scenario;
 import io.qpkit.internal.kit.scenario.Verb;
 import io.qpkit.rules.Rule;
@@ -9,12 +10,21 @@ import java.util.Set;
  * A rule that the fuzzer saw broken, with the smallest scenario that it has for it.
  *
  * @param name the rule's id, with a number if the rule was broken in another way before
- * @param execution a run of the scenario that failed
+ * @param execution a run of the scenario that had the {@code finding}, perhaps among others
  * @param repeated in how many of {@code reruns} further runs it failed again
  */
-public record FuzzFinding(String name, Rule rule, Scenario scenario, Execution execution, int repeated, int reruns) {
+public record FuzzFinding(
+        String name, Finding finding, Scenario scenario, Execution execution, int repeated, int reruns) {
     private static final Set<Verb> SET_UP =
             Set.of(Verb.BRING, Verb.CREATE_QP, Verb.CREATE_CQ, Verb.CREATE_SRQ, Verb.REG_MR);
+
+    public Rule rule() {
+        return finding.rule();
+    }
+
+    CProgram program() {
+        return execution.programOf(finding);
+    }
 
     long stepsAfterSetUp() {
         return scenario.steps().stream()

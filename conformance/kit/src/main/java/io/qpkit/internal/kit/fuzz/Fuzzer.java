@@ -2,6 +2,7 @@ package io.qpkit.internal.kit.fuzz;
 
 import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.kit.result.TraceLine;
 import io.qpkit.internal.kit.run.HostChecks;
 import io.qpkit.internal.kit.scenario.Scenario;
 import io.qpkit.rules.Cell;
@@ -11,23 +12,25 @@ import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import net.jqwik.api.RandomGenerator;
 import net.jqwik.api.Shrinkable;
 import net.jqwik.api.sessions.JqwikSession;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs random scenarios and keeps what they show. Several can be under way at once; their results are taken in the
@@ -57,6 +60,7 @@ public final class Fuzzer {
     private static final int MOST_TRIES_TO_SHRINK_KNOWN = 30;
 
     private final Execution.Executor executor;
+    private final boolean strict;
     private final Predicate<Finding> isKnown;
     private final long seed;
     private final Scenarios scenarios;
@@ -64,7 +68,8 @@ public final class Fuzzer {
     private final Set<Rule> unreachedRules;
     private final Set<Cell> unreachedCells;
     private final Map<Kind, FuzzFinding> findings = new LinkedHashMap<>();
-    private final Map<Kind, Integer> violations = new LinkedHashMap<>();
+    private final Map<Kind, Integer> timesSeen = new LinkedHashMap<>();
+    private final Map<Rule, Integer> violations = new HashMap<>();
     private final Set<Rule> departures = new LinkedHashSet<>();
     private final Queue<Started> underWay = new ArrayDeque<>();
     private final Queue<CoverageBias> nextBiases = new ArrayDeque<>();
@@ -74,12 +79,18 @@ public final class Fuzzer {
     private long steps;
 
     public Fuzzer(RuleBook rules, DeviceInfo device, Execution.Executor executor, long seed) {
-        this(rules, device, executor, seed, finding -> false);
+        this(rules, device, executor, seed, false, finding -> false);
     }
 
-    /** Little time goes into shrinking what {@code isKnown}. */
+    /** With {@code strict}, a warning is a finding too. Little time goes into shrinking what {@code isKnown}. */
     public Fuzzer(
-            RuleBook rules, DeviceInfo device, Execution.Executor executor, long seed, Predicate<Finding> isKnown) {
+            RuleBook rules,
+            DeviceInfo device,
+            Execution.Executor executor,
+            long seed,
+            boolean strict,
+            Predicate<Finding> isKnown) {
+        this.strict = strict;
         this.isKnown = isKnown;
         this.executor = executor;
         this.seed = seed;
@@ -106,16 +117,18 @@ public final class Fuzzer {
     }
 
     /** Starts one scenario and finishes it. */
-    public Optional<FuzzFinding> next(long number, BooleanSupplier stop) throws DeviceUnavailableException {
+    public List<FuzzFinding> next(long number, BooleanSupplier stop) throws DeviceUnavailableException {
+        List<FuzzFinding> found = new ArrayList<>();
         start(number);
-        return finishOldest(stop);
+        finishOldest(stop, found::add);
+        return found;
     }
 
     /**
-     * Waits for the oldest scenario under way. Gives a finding if it breaks a rule for the first time, or shows an old
-     * finding better. {@code stop} cuts the shrinking short.
+     * Waits for the oldest scenario under way, and reports each of its findings that is new or shows an old one better.
+     * {@code stop} cuts the shrinking short.
      */
-    public Optional<FuzzFinding> finishOldest(BooleanSupplier stop) throws DeviceUnavailableException {
+    public void finishOldest(BooleanSupplier stop, Consumer<FuzzFinding> report) throws DeviceUnavailableException {
         Started started = underWay.remove();
         Execution execution = started.run().await();
         steps += execution.stepsTaken();
@@ -124,46 +137,76 @@ public final class Fuzzer {
         if (++runs % MOST_UNDER_WAY == 0) {
             nextBiases.add(CoverageBias.towards(unreachedRules, unreachedCells));
         }
-        Kind kind = kindOf(execution);
-        execution.result().findings().stream()
-                .skip(kind == null ? 0 : 1)
-                .forEach(finding -> departures.add(finding.rule()));
-        if (kind == null) {
+        Map<Kind, Finding> failures = failuresOf(execution);
+        for (Finding finding : execution.result().findings()) {
+            if (!fails(finding)) {
+                departures.add(finding.rule());
+            }
+        }
+        if (failures.isEmpty()) {
             cleanRuns += execution.result().outcome() == Outcome.SKIPPED ? 0 : 1;
-            return Optional.empty();
+            return;
         }
-        int count = violations.merge(kind, 1, Integer::sum);
-        FuzzFinding earlier = findings.get(kind);
-        if (earlier != null && (kind.known() || count > MOST_SHRINKS_PER_RULE || flaws(earlier) <= SHORT_ENOUGH)) {
-            return Optional.empty();
+        failures.keySet().stream().map(Kind::rule).distinct().forEach(rule -> violations.merge(rule, 1, Integer::sum));
+        Map<Kind, FuzzFinding> toShrink = new LinkedHashMap<>();
+        failures.forEach((kind, finding) -> {
+            if (isWorthShrinking(kind, timesSeen.merge(kind, 1, Integer::sum))) {
+                Scenario taken = upTo(finding, started.scenario(), execution.stepsTaken());
+                toShrink.put(kind, new FuzzFinding(nameOf(kind), finding, taken, execution, 0, 0));
+            }
+        });
+        // Kept as they are for now, in case the device is lost while one is being shrunk.
+        toShrink.forEach(findings::putIfAbsent);
+        for (Map.Entry<Kind, FuzzFinding> whole : toShrink.entrySet()) {
+            Kind kind = whole.getKey();
+            FuzzFinding found = shrink(kind, started, whole.getValue(), stop);
+            FuzzFinding earlier = Objects.requireNonNull(findings.get(kind));
+            if (earlier.equals(whole.getValue()) || flaws(found) < flaws(earlier)) {
+                findings.put(kind, found);
+                report.accept(found);
+            }
         }
-        Scenario taken = new Scenario(
-                "Breaks " + kind.rule().id(),
-                started.scenario().needs(),
-                started.scenario().qps(),
-                started.scenario().steps().subList(0, execution.stepsTaken()));
-        // Kept as it is, in case the device is lost while it is being shrunk.
-        findings.putIfAbsent(kind, new FuzzFinding(nameOf(kind), kind.rule(), taken, execution, 0, 0));
-        FuzzFinding found = shrink(kind, started, taken, execution, stop);
-        if (earlier != null && flaws(earlier) <= flaws(found)) {
-            return Optional.empty();
-        }
-        findings.put(kind, found);
-        return Optional.of(found);
     }
 
-    private @Nullable Kind kindOf(Execution execute) {
-        Rule rule = execute.broken();
-        if (rule == null) {
-            return null;
+    private boolean isWorthShrinking(Kind kind, int times) {
+        FuzzFinding earlier = findings.get(kind);
+        return earlier == null || (!kind.known() && times <= MOST_SHRINKS_PER_RULE && flaws(earlier) > SHORT_ENOUGH);
+    }
+
+    private boolean fails(Finding finding) {
+        return strict || finding.fails();
+    }
+
+    /** The first finding of each kind. */
+    private Map<Kind, Finding> failuresOf(Execution execution) {
+        Map<Kind, Finding> failures = new LinkedHashMap<>();
+        for (Finding finding : execution.result().findings()) {
+            if (fails(finding)) {
+                failures.putIfAbsent(
+                        new Kind(
+                                finding.rule(),
+                                isKnown.test(finding),
+                                HostChecks.reportIn(finding).orElse("")),
+                        finding);
+            }
         }
-        Finding failure = execute.result().findings().get(0);
-        return new Kind(
-                rule, isKnown.test(failure), HostChecks.reportIn(failure).orElse(""));
+        return failures;
+    }
+
+    /** Without the steps after the finding's. What a host shows is seen only at the end, and may come of any step. */
+    private static Scenario upTo(Finding finding, Scenario scenario, int stepsTaken) {
+        int last = finding.journal() != null
+                ? stepsTaken
+                : finding.lastStep().map(TraceLine::number).orElse(stepsTaken);
+        return new Scenario(
+                "Breaks " + finding.rule().id(),
+                scenario.needs(),
+                scenario.qps(),
+                scenario.steps().subList(0, Math.min(last, stepsTaken)));
     }
 
     private String nameOf(Kind kind) {
-        int index = violations.keySet().stream()
+        int index = timesSeen.keySet().stream()
                 .filter(other -> other.rule().equals(kind.rule()))
                 .toList()
                 .indexOf(kind);
@@ -202,10 +245,7 @@ public final class Fuzzer {
 
     /** How many scenarios broke the rule. */
     public int violations(Rule rule) {
-        return violations.entrySet().stream()
-                .filter(kind -> kind.getKey().rule().equals(rule))
-                .mapToInt(Map.Entry::getValue)
-                .sum();
+        return violations.getOrDefault(rule, 0);
     }
 
     /** The {@code should} rules that the device departed from in a listed way. */
@@ -213,34 +253,38 @@ public final class Fuzzer {
         return List.copyOf(departures);
     }
 
-    private FuzzFinding shrink(Kind kind, Started started, Scenario taken, Execution execution, BooleanSupplier stop)
+    private FuzzFinding shrink(Kind kind, Started started, FuzzFinding whole, BooleanSupplier stop)
             throws DeviceUnavailableException {
+        Scenario taken = whole.scenario();
         long endNs = System.nanoTime() + LONGEST_SHRINK.toNanos();
         AtomicInteger triesLeft = new AtomicInteger(kind.known() ? MOST_TRIES_TO_SHRINK_KNOWN : Integer.MAX_VALUE);
         Scenario shrunk = new Shrinker(
                         taken,
                         candidate -> triesLeft.getAndDecrement() > 0
-                                && kind.equals(kindOf(executor.execute(candidate, true))),
+                                && failuresOf(executor.execute(candidate, true)).containsKey(kind),
                         () -> stop.getAsBoolean() || triesLeft.get() <= 0 || System.nanoTime() - endNs > 0)
                 .of(started.choices(), fewer -> scenarios.expand(fewer, started.bias()));
         FuzzFinding small =
-                rerun(kind, new Scenario(taken.title(), shrunk.needs(), shrunk.qps(), shrunk.steps()), execution, stop);
-        return small.repeated() > 0 || shrunk.equals(taken) ? small : rerun(kind, taken, execution, stop);
+                rerun(kind, new Scenario(taken.title(), shrunk.needs(), shrunk.qps(), shrunk.steps()), whole, stop);
+        return small.repeated() > 0 || shrunk.equals(taken) ? small : rerun(kind, taken, whole, stop);
     }
 
-    private FuzzFinding rerun(Kind kind, Scenario scenario, Execution first, BooleanSupplier stop)
+    private FuzzFinding rerun(Kind kind, Scenario scenario, FuzzFinding whole, BooleanSupplier stop)
             throws DeviceUnavailableException {
-        Execution shown = first;
+        Execution shown = whole.execution();
+        Finding finding = whole.finding();
         int repeated = 0;
         int reruns = 0;
         for (; reruns < (kind.known() ? 1 : RERUNS) && !stop.getAsBoolean(); reruns++) {
             Execution execution = executor.execute(scenario, false);
-            if (kind.equals(kindOf(execution))) {
+            Finding again = failuresOf(execution).get(kind);
+            if (again != null) {
                 shown = execution;
+                finding = again;
                 repeated++;
             }
         }
-        return new FuzzFinding(nameOf(kind), kind.rule(), scenario, shown, repeated, reruns);
+        return new FuzzFinding(whole.name(), finding, scenario, shown, repeated, reruns);
     }
 
     /** jqwik makes a generator only within a session; using it needs none. */
@@ -256,7 +300,7 @@ public final class Fuzzer {
     /** The less, the better a report: it repeats, it can be written in C, and it is short. */
     private static long flaws(FuzzFinding found) {
         return (found.repeated() == 0 ? 10_000 : 0)
-                + (found.execution().program() == null ? 1000 : 0)
+                + (found.program().text() == null ? 1000 : 0)
                 + found.stepsAfterSetUp();
     }
 }

@@ -79,7 +79,9 @@ public final class Worker {
         }
         try (Journal journal = Journal.reopen(Path.of(fuzzing.journal()))) {
             return new News.Attempted(
-                    Execution.by(runner, journal).execute(find(order).scenario(), fuzzing.hasty()),
+                    Execution.by(runner, journal)
+                            .execute(find(order).scenario(), fuzzing.hasty())
+                            .withProgramsMade(),
                     runner.leftADeviceStuck());
         }
     }

@@ -39,8 +39,7 @@ class FuzzEvidenceTest {
             System.out.println(device + ": " + fuzzer.steps() + " steps, " + fuzzer.cleanRuns() + " of " + fuzzer.runs()
                     + " scenarios judged to their end");
             assertThat(fuzzer.findings())
-                    .extracting(found -> ScenarioText.of(found.scenario())
-                            + found.execution().result().findings().get(0))
+                    .extracting(found -> ScenarioText.of(found.scenario()) + found.finding())
                     .isEmpty();
             assertThat(fuzzer.cleanRuns()).isGreaterThan(fuzzer.runs() / 2);
         }
@@ -55,7 +54,9 @@ class FuzzEvidenceTest {
                 Fuzzer fuzzer = FuzzerTest.fuzzer(runner, SEED);
                 Optional<FuzzFinding> found = Optional.empty();
                 while (found.isEmpty() && fuzzer.steps() < STEPS_PER_BUG) {
-                    found = fuzzer.next(fuzzer.runs(), () -> false).filter(each -> each.stepsAfterSetUp() <= 12);
+                    found = fuzzer.next(fuzzer.runs(), () -> false).stream()
+                            .filter(each -> each.stepsAfterSetUp() <= 12)
+                            .findFirst();
                 }
                 System.out.println(bug + ": "
                         + found.map(each -> each.rule().id() + " after " + fuzzer.steps() + " steps, shrunk to "

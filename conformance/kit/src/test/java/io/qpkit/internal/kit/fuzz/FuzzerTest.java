@@ -67,7 +67,8 @@ class FuzzerTest {
                 .iterator();
         FuzzFinding found = firstOf(devices::next, 1, 1000).orElseThrow();
         assertThat(found.repeatability()).isEqualTo("failed again in 0 of 5 reruns");
-        assertThat(found.scenario().steps()).hasSize(found.execution().stepsTaken());
+        assertThat(found.scenario().steps())
+                .hasSize(found.finding().lastStep().orElseThrow().number());
     }
 
     @Test
@@ -89,7 +90,7 @@ class FuzzerTest {
         try (Runner runner = open(() -> SeededBug.named("half-applied-modify").wrap(SoftRoce.inMemory()))) {
             Predicate<Finding> known =
                     finding -> finding.lastStep().orElseThrow().number() % 2 == 0;
-            Fuzzer fuzzer = new Fuzzer(RULES, runner.device(), Execution.by(runner, null), 1, known);
+            Fuzzer fuzzer = new Fuzzer(RULES, runner.device(), Execution.by(runner, null), 1, false, known);
             while (fuzzer.runs() < 100
                     && fuzzer.findings().stream()
                             .noneMatch(found -> found.name().equals("modify.refused.unchanged-2"))) {
@@ -97,8 +98,7 @@ class FuzzerTest {
             }
             assertThat(fuzzer.findings())
                     .filteredOn(found -> found.name().matches("modify.refused.unchanged(-2)?"))
-                    .extracting(found ->
-                            known.test(found.execution().result().findings().get(0)))
+                    .extracting(found -> known.test(found.finding()))
                     .containsExactlyInAnyOrder(true, false);
         }
     }
@@ -117,7 +117,7 @@ class FuzzerTest {
             Fuzzer fuzzer = fuzzer(runner, seed);
             Optional<FuzzFinding> found = Optional.empty();
             while (found.isEmpty() && fuzzer.runs() < runs) {
-                found = fuzzer.next(fuzzer.runs(), () -> false);
+                found = fuzzer.next(fuzzer.runs(), () -> false).stream().findFirst();
             }
             return found;
         }
