@@ -62,7 +62,7 @@ final class FuzzRun {
     /** Ctrl-C waits this long for the scenarios under way, and then as long again for the reports. */
     private static final long GRACE_SECONDS = 15;
 
-    /** Enough that a slow scenario does not leave the other jobs idle. */
+    /** Enough that a slow scenario does not leave the other machines idle, and few enough to finish after Ctrl-C. */
     private static final int SCENARIOS_AHEAD_PER_JOB = 8;
 
     private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
@@ -168,9 +168,9 @@ final class FuzzRun {
             throws DeviceUnavailableException {
         Shard shard = extent.shard();
         Duration time = extent.time();
-        int ahead = jobs == 1 && !options.isInMemory()
-                ? 1
-                : Math.min(jobs * SCENARIOS_AHEAD_PER_JOB, Fuzzer.MOST_UNDER_WAY);
+        int ahead = options.isInMemory()
+                ? Fuzzer.MOST_UNDER_WAY
+                : Math.min(jobs == 1 ? 1 : jobs * SCENARIOS_AHEAD_PER_JOB, Fuzzer.MOST_UNDER_WAY);
         long number = shard == null ? 0 : shard.number() - 1;
         boolean timeIsUp = false;
         while (true) {
