@@ -8,6 +8,7 @@ import io.qpkit.internal.kit.run.RunSettings;
 import io.qpkit.internal.kit.run.Runner;
 import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.internal.kit.suite.Suite;
+import io.qpkit.internal.profile.Profile;
 import io.qpkit.internal.profile.Profiles;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
@@ -23,12 +24,13 @@ final class Examination implements AutoCloseable {
 
     Examination(DeviceSource source, boolean strict, Optional<String> profile) throws DeviceUnavailableException {
         RuleBook rules = RuleBook.standard();
-        ProfileCheck check = profile.map(new Profiles(rules)::find)
-                .map(found -> new ProfileCheck(
+        Optional<Profile> known = profile.map(new Profiles(rules)::find);
+        ProfileCheck check = known.map(found -> new ProfileCheck(
                         found, Suite.cases(rules).stream().map(Case::id).toList()))
                 .orElse(null);
         this.strict = strict;
-        this.runner = Runner.open(rules, source, RunSettings.standard().withStrict(strict));
+        this.runner = Runner.open(
+                rules, source, RunSettings.standard().withStrict(strict).withProfile(device -> known));
         this.expected = new Expectations(runner.device(), check, null, List.of());
     }
 

@@ -1,208 +1,156 @@
 package io.qpkit.internal.model;
 
-import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.observation.Labels;
 import io.qpkit.internal.model.observation.Observation;
-import io.qpkit.internal.model.rule.RuleHit;
-import io.qpkit.internal.model.rule.RuleHits;
 import io.qpkit.internal.model.rule.RuleIndex;
+import io.qpkit.model.internal.diagnose.History;
+import io.qpkit.model.internal.rules.flush.UnseenPeer;
+import io.qpkit.model.internal.rules.requester.Moves;
+import io.qpkit.model.internal.search.CqUse;
+import io.qpkit.model.internal.search.DeviceRules;
+import io.qpkit.model.internal.search.GroupKey;
+import io.qpkit.model.internal.search.Groups;
+import io.qpkit.model.internal.search.MemoryUse;
+import io.qpkit.model.internal.state.Context;
 import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.ExpectedCompletion;
 import io.qpkit.model.internal.state.Inventory;
-import io.qpkit.model.internal.transport.Completions;
-import io.qpkit.model.internal.transport.Context;
-import io.qpkit.model.internal.transport.Timers;
 import io.qpkit.rules.Level;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.DeviceInfo;
+import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.QpState;
-import java.util.ArrayList;
-import java.util.Collections;
+import io.qpkit.verbs.Srq;
+import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.pcollections.HashTreePMap;
+import org.pcollections.PMap;
 
-/** All that is known of one device after some observations. Immutable. */
+/** All that is known of one device after some observations. Immutable, and for one thread. */
 public final class Model {
-    private final Context context;
-    private final Labels labels;
-    private final History history;
-    private final Worlds worlds;
-    private final RuleHits established;
-
-    private Model(Context context, Labels labels, History history, Worlds worlds, RuleHits established) {
-        this.context = context;
-        this.labels = labels;
-        this.history = history;
-        this.worlds = worlds;
-        this.established = established;
+    /** How much of what an object does is judged, from the least to the most. */
+    public enum Judged {
+        NOT,
+        PARTLY,
+        FULLY
     }
 
-    /** A device on which nothing has been created. */
-    public static Model of(RuleIndex laws, DeviceInfo device, Labels labels) {
-        Context context = new Context(laws, device, Inventory.EMPTY);
+    final Context context;
+    final Groups groups;
+    final PMap<Cq, CqUse> cqs;
+    final MemoryUse memory;
+    final History history;
+    final boolean hasDropouts;
+
+    Model(Context context, Groups groups, PMap<Cq, CqUse> cqs, MemoryUse memory, History history, boolean hasDropouts) {
+        this.context = context;
+        this.groups = groups;
+        this.cqs = cqs;
+        this.memory = memory;
+        this.history = history;
+        this.hasDropouts = hasDropouts;
+    }
+
+    /** A device on which nothing has been created, and on which every call will be observed. */
+    public static Model of(RuleIndex rules, DeviceInfo device, Labels labels) {
+        return of(new Context(rules, device, Inventory.EMPTY, labels, false));
+    }
+
+    /** For a program whose peers and memory are not observed. Each QP is judged by itself. */
+    public static Model withUnseenPeers(RuleIndex rules, DeviceInfo device, Labels labels) {
+        return of(new Context(rules, device, Inventory.EMPTY, labels, true));
+    }
+
+    private static Model of(Context context) {
+        Groups groups = Groups.none(new DeviceRules(Moves::from, Moves::stalled, UnseenPeer::separate));
         return new Model(
                 context,
-                labels,
+                groups.joining(List.of(GroupKey.Whole.DEVICE), context),
+                HashTreePMap.empty(),
+                MemoryUse.NONE,
                 History.EMPTY,
-                Worlds.reachableFrom(context, List.of(DeviceState.EMPTY)),
-                RuleHits.NONE);
+                false);
     }
 
-    @SuppressWarnings("ReferenceEquality")
     public Verdict judge(Observation observation) {
-        if (observation instanceof Observation.Raced raced) {
-            return Interleavings.judge(this, raced.lanes());
-        }
-        Context after = context.with(Stocktaking.after(context.inventory(), observation));
-        Worlds current = worlds;
-        RuleHits known = established;
-        List<RuleHit> fresh = new ArrayList<>();
-        for (Function<DeviceState, Ruling> part : Parts.of(context, labels, history, observation)) {
-            List<DeviceState> survivors = new ArrayList<>();
-            List<Map.Entry<DeviceState, Supplier<Ruling.Objection>>> objections = new ArrayList<>();
-            for (DeviceState world : candidates(current, observation)) {
-                Ruling ruling = part.apply(world);
-                if (ruling instanceof Ruling.Holds holds) {
-                    survivors.addAll(holds.worlds());
-                } else if (ruling instanceof Ruling.Objection objection) {
-                    objections.add(Map.entry(world, () -> objection));
-                } else if (ruling instanceof Ruling.Unworded unworded) {
-                    objections.add(Map.entry(world, unworded.objection()));
-                }
-            }
-            if (survivors.isEmpty()) {
-                return violation(
-                        current,
-                        Seq.map(
-                                objections,
-                                entry -> Map.entry(
-                                        entry.getKey(), entry.getValue().get())));
-            }
-            if (after == context && current.areExactly(survivors)) {
-                continue;
-            }
-            survivors = Worlds.merged(survivors);
-            for (RuleHit note :
-                    Worlds.commonNotes(survivors).filter(known, false).list()) {
-                known = known.and(note);
-                fresh.add(note);
-            }
-            current = Worlds.reachableFrom(after, without(known, survivors));
-            if (current.unknown().isPresent()) {
-                return new Verdict.Undecided(current.unknown().get());
-            }
-        }
-        return new Verdict.Accepted(new Model(after, labels, history.and(observation), current, known), fresh);
+        return new Dispatch(this, observation).verdict();
     }
 
-    /** The notes that hold if the device is as near to the rules as the observations allow. For the end of a run. */
-    public List<RuleHit> conclude() {
-        List<DeviceState> resting = worlds.resting();
-        long fewest = fewestDepartures(resting);
-        return Worlds.commonNotes(resting.stream()
-                        .filter(world -> world.departures() == fewest)
-                        .toList())
-                .list();
+    /** The hits that hold if the device is as near to the rules as the observations allow. For the end of a run. */
+    public Verdict conclude() {
+        Judgement judgement = new Judgement(this, new Observation.Settled());
+        groups.all().forEach(judgement::conclude);
+        return judgement.verdict();
     }
 
-    /** From how many {@code should} rules the device has departed, at the least, once it has come to rest. */
-    public long departures() {
-        return established.departures() + fewestDepartures(worlds.resting());
-    }
-
-    /** The state that the QP comes to rest in, on the course that is nearest to the rules. */
+    /** The state that the QP comes to rest in, on the course that is nearest to the rules. ERR if it is not judged. */
     public QpState likelyState(Qp qp) {
-        return Collections.min(worlds.resting(), Comparator.comparingLong(DeviceState::departures))
-                .qp(qp)
-                .state();
+        List<DeviceState> likely = groups.of(GroupKey.of(qp)).states().likely();
+        return likely.isEmpty() ? QpState.ERR : likely.get(0).qp(qp).state();
+    }
+
+    /** For a CQ, the most of any QP that feeds it. For null, or an object of no QP's, the most of any QP at all. */
+    public Judged judged(@Nullable Handle handle) {
+        if (!hasDropouts) {
+            return Judged.FULLY;
+        }
+        Collection<Groups.Group> concerned = handle instanceof Cq cq
+                ? feeders(cq)
+                : handle instanceof Qp || handle instanceof Srq
+                        ? groups.of(List.of(GroupKey.of(handle)))
+                        : groups.all().stream()
+                                .filter(group -> group.keys().stream().anyMatch(GroupKey.QpNumber.class::isInstance))
+                                .toList();
+        return concerned.stream()
+                .map(group -> group.states().states())
+                .map(states -> states.isEmpty()
+                        ? Judged.NOT
+                        : states.stream().allMatch(DeviceState::followsPeers) ? Judged.FULLY : Judged.PARTLY)
+                .max(Comparator.naturalOrder())
+                .orElse(Judged.FULLY);
     }
 
     /** Whether the device may be in the middle of work that needs no timer. */
     public boolean mayBeBusy() {
-        return worlds.settled().size() < worlds.all().size();
-    }
-
-    /** Whether the device can be in one state only, and stays in it. */
-    public boolean isCertain() {
-        return worlds.all().size() == 1;
+        return groups.all().stream().anyMatch(group -> group.states().mayBeBusy());
     }
 
     /** Whether some legal course puts another completion in the CQ. */
     public boolean mayYield(Cq cq) {
-        return worlds.resting().stream()
-                .anyMatch(world -> !Completions.isOverrun(world, cq)
-                        && Completions.dueOn(world, cq).stream().anyMatch(due -> !due.stale()));
+        return resting(feeders(cq))
+                .anyMatch(state -> !state.shared().isOverrun(cq)
+                        && state.sumOn(
+                                        cq,
+                                        queue ->
+                                                queue.current().stream().allMatch(ExpectedCompletion::isSilent) ? 0 : 1)
+                                > 0);
     }
 
     /** Whether some legal course owes an event or a notification. */
     public boolean mayRaise() {
-        return worlds.resting().stream()
-                .flatMap(world -> world.shared().events().keySet().stream())
+        return resting(groups.all())
+                .flatMap(state -> state.shared().events().keySet().stream())
                 .anyMatch(
-                        event -> !event.optional() && context.rule(event.law()).level() != Level.MAY);
+                        event -> !event.optional() && rules().rule(event.rule()).level() != Level.MAY);
     }
 
-    /** The longest that the retries now under way can take to run out. */
-    public long longestRetriesNs() {
-        return worlds.all().stream()
-                .mapToLong(world -> world.qps().stream()
-                        .mapToLong(qp -> Timers.longestRetriesNs(world, qp))
-                        .sum())
-                .max()
-                .orElse(0);
+    RuleIndex rules() {
+        return context.rules();
     }
 
-    /** What is known if the calls came in this model's order or in the other's. */
-    Model or(Model other) {
-        RuleHits common = established.filter(other.established, true);
-        List<DeviceState> either = new ArrayList<>();
-        for (Model model : List.of(this, other)) {
-            List<RuleHit> own = model.established.filter(common, false).list();
-            model.worlds
-                    .all()
-                    .forEach(
-                            world -> either.add(own.stream().reduce(world, DeviceState::noting, (some, more) -> more)));
-        }
-        return new Model(context, labels, history, Worlds.reachableFrom(context, Worlds.merged(either)), common);
+    Model with(Groups changed) {
+        return new Model(context, changed, cqs, memory, history, hasDropouts);
     }
 
-    List<RuleHit> notesSince(Model earlier) {
-        return established.filter(earlier.established, false).list();
+    private List<Groups.Group> feeders(Cq cq) {
+        return groups.of(cqs.getOrDefault(cq, CqUse.NONE).feeders());
     }
 
-    private static long fewestDepartures(List<DeviceState> worlds) {
-        return Collections.min(worlds, Comparator.comparingLong(DeviceState::departures))
-                .departures();
-    }
-
-    private static List<DeviceState> candidates(Worlds worlds, Observation observation) {
-        if (observation instanceof Observation.Settled) {
-            return worlds.settled();
-        }
-        return observation.waitedOut() ? worlds.resting() : worlds.all();
-    }
-
-    private static List<DeviceState> without(RuleHits known, List<DeviceState> worlds) {
-        return Seq.map(worlds, world -> world.withNotes(world.notes().filter(known, false)));
-    }
-
-    private static Verdict violation(Worlds worlds, List<Map.Entry<DeviceState, Ruling.Objection>> objections) {
-        Set<DeviceState> resting = new HashSet<>(worlds.resting());
-        Comparator<Map.Entry<DeviceState, Ruling.Objection>> aptness =
-                Comparator.<Map.Entry<DeviceState, Ruling.Objection>>comparingInt(
-                                entry -> -entry.getValue().agreement())
-                        .thenComparing(entry -> !resting.contains(entry.getKey()))
-                        .thenComparingLong(entry -> entry.getKey().departures());
-        Ruling.Objection apt = objections.stream().min(aptness).orElseThrow().getValue();
-        return new Verdict.Violated(
-                apt.rule(),
-                apt.expected(),
-                objections.stream().anyMatch(entry -> entry.getValue().mayMend()),
-                apt.culprit());
+    private static Stream<DeviceState> resting(Collection<Groups.Group> groups) {
+        return groups.stream().flatMap(group -> group.states().resting().stream());
     }
 }

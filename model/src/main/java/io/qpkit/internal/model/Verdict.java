@@ -1,18 +1,101 @@
 package io.qpkit.internal.model;
 
-import io.qpkit.internal.model.observation.ObservedPart;
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.rule.RuleHit;
-import io.qpkit.rules.Rule;
+import io.qpkit.internal.model.rule.Violation;
+import io.qpkit.internal.profile.Situation;
+import io.qpkit.model.internal.search.StateSet;
+import io.qpkit.model.internal.state.Timers;
+import io.qpkit.verbs.Qp;
 import java.util.List;
 
-/** What the model makes of one observation. */
-public sealed interface Verdict {
-    /** It is legal. {@code notes} are the rules that it has, for the first time, shown to apply. */
-    record Accepted(Model next, List<RuleHit> notes) implements Verdict {}
+/** What the model makes of one observation. Judging goes on from {@link #next}, whether or not a rule was broken. */
+public final class Verdict {
+    /**
+     * QPs that the model can no longer follow.
+     *
+     * @param qps none if the device as a whole is meant
+     * @param partly each is still judged by itself, as if its peer were on another host
+     */
+    public record Dropout(List<Qp> qps, String why, boolean partly) {}
 
-    /** It is not. With {@code mayMend}, a sound device can show this for a moment, so the caller should look again. */
-    record Violated(Rule rule, String expected, boolean mayMend, ObservedPart culprit) implements Verdict {}
+    /** A group of QPs that the observation concerns, before and after it. */
+    record Change(StateSet before, StateSet after, Situation situation) {}
 
-    /** The rules do not say what happens from here on. */
-    record Undecided(String why) implements Verdict {}
+    private final Model next;
+    private final List<RuleHit> hits;
+    private final List<Violation> violations;
+    private final List<Violation> departures;
+    private final List<Dropout> dropouts;
+    private final List<Change> changes;
+
+    Verdict(
+            Model next,
+            List<RuleHit> hits,
+            List<Violation> violations,
+            List<Violation> departures,
+            List<Dropout> dropouts,
+            List<Change> changes) {
+        this.next = next;
+        this.hits = hits;
+        this.violations = violations;
+        this.departures = departures;
+        this.dropouts = dropouts;
+        this.changes = changes;
+    }
+
+    public Model next() {
+        return next;
+    }
+
+    /** The rules that the observation has shown to apply, for the first time in their group of QPs. */
+    public List<RuleHit> hits() {
+        return hits;
+    }
+
+    /** The rules that it broke outright. */
+    public List<Violation> violations() {
+        return violations;
+    }
+
+    /** Those of the hits that depart from a {@code should} rule. */
+    public List<Violation> departures() {
+        return departures;
+    }
+
+    public List<Dropout> dropouts() {
+        return dropouts;
+    }
+
+    /** Departures that are not yet certain, and will be if the QPs concerned come to rest as near to the rules as they can. */
+    public List<Violation> likelyDepartures() {
+        return Seq.flatMap(
+                changes,
+                change -> change.after().isCertain() || change.after().likely().isEmpty()
+                        ? List.of()
+                        : change
+                                .after()
+                                .likely()
+                                .get(0)
+                                .hits()
+                                .beyond(change.after().hits(), next.rules())
+                                .stream()
+                                .filter(RuleHit::isDeparture)
+                                .map(hit -> Violation.departure(hit, change.situation()))
+                                .toList());
+    }
+
+    /** Whether the QPs concerned could be in one state only, and stayed in it. */
+    public boolean wasCertain() {
+        return changes.stream().allMatch(change -> change.before().isCertain());
+    }
+
+    /** The longest that their retries could take to run out. */
+    public long longestRetriesNs() {
+        return changes.stream()
+                .flatMap(change -> change.before().states().stream())
+                .mapToLong(Timers::longestRetriesNs)
+                .max()
+                .orElse(0);
+    }
 }

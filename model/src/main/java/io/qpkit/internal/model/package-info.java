@@ -1,4 +1,4 @@
-/** Judges observations. It keeps every world that the device may be in, and an observation that fits none of them is a violation. Pure: it calls no device and reads no clock. */
+/** The judge: observations go in, and the rules that they keep and break come out. */
 @NullMarked
 package io.qpkit.internal.model;
 

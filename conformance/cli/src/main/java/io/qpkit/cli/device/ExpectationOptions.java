@@ -8,8 +8,11 @@ import io.qpkit.internal.profile.Profile;
 import io.qpkit.internal.profile.Profiles;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -35,23 +38,43 @@ public final class ExpectationOptions {
             description = "Counts what an earlier report.json has as known, so that only what is new fails.")
     private @Nullable Path baseline;
 
+    private @Nullable Profile named;
+
     public Pending read(RuleBook rules) {
-        Profiles profiles = new Profiles(rules);
-        Profile named = profile == null || profile.equalsIgnoreCase(NONE) ? null : profiles.find(profile);
+        Function<DeviceInfo, Optional<Profile>> chosen = profile(rules);
         Baseline earlier =
                 baseline == null ? null : new Baseline(baseline.toString(), JsonReport.read(baseline, rules));
         return device -> {
             String driver = device.identity().get("driver");
-            if (profile != null || driver == null) {
-                return new Expectations(device, check(named, rules), earlier, List.of());
-            }
-            Profile matching = profiles.matching(driver, device.identity().getOrDefault("kernel", ""))
-                    .orElse(null);
-            String notice = matching == null
-                    ? "There is no profile for driver " + driver + "; 'qpkit profile record' writes one."
-                    : "Driver " + driver + " gets profile " + matching.name() + "; '--profile none' runs without it.";
-            return new Expectations(device, check(matching, rules), earlier, List.of(notice));
+            Profile found = chosen.apply(device).orElse(null);
+            List<String> notices = profile != null || driver == null
+                    ? List.of()
+                    : List.of(
+                            found == null
+                                    ? "There is no profile for driver " + driver
+                                            + "; 'qpkit profile record' writes one."
+                                    : "Driver " + driver + " gets profile " + found.name()
+                                            + "; '--profile none' runs without it.");
+            return new Expectations(device, check(found, rules), earlier, notices);
         };
+    }
+
+    /** A file is read once, since it may be a pipe. */
+    Function<DeviceInfo, Optional<Profile>> profile(RuleBook rules) {
+        Profiles profiles = new Profiles(rules);
+        if (profile != null) {
+            named = named != null || profile.equalsIgnoreCase(NONE) ? named : profiles.find(profile);
+            return device -> Optional.ofNullable(named);
+        }
+        return device -> Optional.ofNullable(device.identity().get("driver"))
+                .flatMap(driver -> profiles.matching(driver, device.identity().getOrDefault("kernel", "")));
+    }
+
+    /** A worker cannot read a pipe again, and then only waits longer. */
+    List<String> wordsForWorker() {
+        return profile != null && Files.exists(Path.of(profile)) && !Files.isRegularFile(Path.of(profile))
+                ? List.of("--profile", NONE)
+                : words();
     }
 
     private static @Nullable ProfileCheck check(@Nullable Profile profile, RuleBook rules) {

@@ -229,7 +229,10 @@ public final class RunOptions {
     }
 
     private RunSettings settings() {
-        return RunSettings.standard().withStrict(strict).withPatience(Timeouts.STANDARD.stretched(timeScale));
+        return RunSettings.standard()
+                .withStrict(strict)
+                .withTimeouts(Timeouts.STANDARD.stretched(timeScale))
+                .withProfile(expectations.profile(RuleBook.standard()));
     }
 
     /** For a device in this process or on a host. */
@@ -239,7 +242,7 @@ public final class RunOptions {
             RunSettings settings = settings(adapters);
             return () -> new Target.InProcess(Runner.open(rules, source, settings));
         }
-        HostOptions.Hosts hosts = host.prepare(settings().patience().hang(), streams);
+        HostOptions.Hosts hosts = host.prepare(settings().timeouts().hang(), streams);
         String second = peer;
         return () -> {
             Host there = hosts.next();

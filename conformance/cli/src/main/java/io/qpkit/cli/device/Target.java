@@ -9,6 +9,7 @@ import io.qpkit.internal.kit.run.Runner;
 import io.qpkit.internal.kit.scenario.Journal;
 import io.qpkit.internal.kit.worker.Order;
 import io.qpkit.internal.kit.worker.Supervisor;
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;
@@ -25,8 +26,11 @@ public interface Target extends AutoCloseable {
         if (options.isElsewhere() || !options.runsNativeCode(adapters)) {
             return options.inProcess(rules, adapters, streams);
         }
-        Supervisor.Launch launch =
-                new Supervisor.Launch(WorkerMain.class, options.words(), line -> passOn(line, streams), FROZEN_SECONDS);
+        Supervisor.Launch launch = new Supervisor.Launch(
+                WorkerMain.class,
+                Seq.concat(options.words(), options.expectations().wordsForWorker()),
+                line -> passOn(line, streams),
+                FROZEN_SECONDS);
         return () -> new InWorker(new Supervisor(rules, launch));
     }
 

@@ -2,9 +2,9 @@ package io.qpkit.cli.site;
 
 import io.qpkit.internal.explain.Explainer;
 import io.qpkit.internal.explain.Explanation;
+import io.qpkit.internal.model.rule.TimerCodes;
 import io.qpkit.internal.rules.Node;
 import io.qpkit.internal.rules.Yaml;
-import io.qpkit.model.internal.transport.Timers;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.Attr;
@@ -81,7 +81,9 @@ final class Attributes {
     List<TimerCode> timerCodes() {
         return IntStream.range(0, TIMER_CODES)
                 .mapToObj(code -> new TimerCode(
-                        code, code == 0 ? "for ever" : time(Timers.ackPeriodNs(code)), time(Timers.rnrPeriodNs(code))))
+                        code,
+                        code == 0 ? "for ever" : time(TimerCodes.ackPeriodNs(code)),
+                        time(TimerCodes.rnrPeriodNs(code))))
                 .toList();
     }
 

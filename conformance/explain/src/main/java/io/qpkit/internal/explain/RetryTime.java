@@ -1,6 +1,6 @@
 package io.qpkit.internal.explain;
 
-import io.qpkit.model.internal.transport.Timers;
+import io.qpkit.internal.model.rule.TimerCodes;
 import io.qpkit.verbs.QpAttr;
 import io.qpkit.verbs.QpField;
 import java.math.BigDecimal;
@@ -23,7 +23,7 @@ public final class RetryTime {
         if (timeout == 0) {
             return Optional.of("timeout 0 starts no timer, so a request that nobody answers waits for ever");
         }
-        String period = "timeout " + timeout + " is " + text(Timers.ackPeriodNs((int) timeout))
+        String period = "timeout " + timeout + " is " + text(TimerCodes.ackPeriodNs((int) timeout))
                 + " a try (4.096 us x 2^" + timeout + ")";
         return Optional.of(retryExceededNs(attr)
                 .map(ns -> period + "; with retry_cnt " + attr.get(QpField.RETRY_CNT)
@@ -39,7 +39,7 @@ public final class RetryTime {
                         || !attr.has(QpField.RETRY_CNT)
                         || attr.get(QpField.RETRY_CNT) > LARGEST_COUNT
                 ? Optional.empty()
-                : Optional.of((attr.get(QpField.RETRY_CNT) + 1) * Timers.ackPeriodNs((int) timeout));
+                : Optional.of((attr.get(QpField.RETRY_CNT) + 1) * TimerCodes.ackPeriodNs((int) timeout));
     }
 
     /** {@code min_rnr_timer} is the responder's, and {@code rnr_retry} the requester's. */
@@ -52,7 +52,7 @@ public final class RetryTime {
         if (!attr.has(QpField.MIN_RNR_TIMER) || timer > LARGEST_TIMER || count > LARGEST_COUNT) {
             return Optional.empty();
         }
-        long periodNs = Timers.rnrPeriodNs((int) timer);
+        long periodNs = TimerCodes.rnrPeriodNs((int) timer);
         return Optional.of(
                 "min_rnr_timer " + timer + " makes the peer wait " + text(periodNs) + " when there is no receive"
                         + (attr.has(QpField.RNR_RETRY)

@@ -43,6 +43,21 @@ public sealed interface Observation {
         return null;
     }
 
+    /** The object that the call was made on, if there is one. */
+    default @Nullable Handle subject() {
+        return null;
+    }
+
+    /** A call on a QP. */
+    sealed interface OnQp extends Observation {
+        Qp qp();
+
+        @Override
+        default Handle subject() {
+            return qp();
+        }
+    }
+
     default boolean waitedOut() {
         return false;
     }
@@ -68,40 +83,69 @@ public sealed interface Observation {
 
     record QpCreated(Pd pd, QpInitAttr attr, Made<Qp> made) implements Creation {}
 
-    record Destroyed(Handle handle, @Nullable Errno refusal) implements Observation {}
+    record Destroyed(Handle handle, @Nullable Errno refusal) implements Observation {
+        @Override
+        public Handle subject() {
+            return handle;
+        }
+    }
 
     record QpModified(
-            Qp qp, QpAttr attr, AttrMask mask, @Nullable Errno refusal) implements Observation {}
+            Qp qp, QpAttr attr, AttrMask mask, @Nullable Errno refusal) implements OnQp {}
 
-    record QpQueried(Qp qp, QpAttr attr, boolean waitedOut) implements Observation {}
+    record QpQueried(Qp qp, QpAttr attr, boolean waitedOut) implements OnQp {}
 
     record SrqModified(
             Srq srq,
             OptionalInt maxWr,
             OptionalInt limit,
-            @Nullable Errno refusal) implements Observation {}
+            @Nullable Errno refusal) implements Observation {
+        @Override
+        public Handle subject() {
+            return srq;
+        }
+    }
 
-    record SrqQueried(Srq srq, SrqAttr attr, boolean waitedOut) implements Observation {}
+    record SrqQueried(Srq srq, SrqAttr attr, boolean waitedOut) implements Observation {
+        @Override
+        public Handle subject() {
+            return srq;
+        }
+    }
 
     /** {@code atNs} was read before the call. */
-    record SendsPosted(Qp qp, List<SendWr> chain, @Nullable Errno refusal, int badWr, long atNs)
-            implements Observation {}
+    record SendsPosted(Qp qp, List<SendWr> chain, @Nullable Errno refusal, int badWr, long atNs) implements OnQp {}
 
     /** {@code queue} is a QP or an SRQ. */
     record RecvsPosted(
-            Handle queue, List<RecvWr> chain, @Nullable Errno refusal, int badWr) implements Observation {}
+            Handle queue, List<RecvWr> chain, @Nullable Errno refusal, int badWr) implements Observation {
+        @Override
+        public Handle subject() {
+            return queue;
+        }
+    }
 
     /** No completions means that the CQ was empty. {@code atNs} was read after the call. */
     record Polled(
             Cq cq, List<Completion> completions, @Nullable Errno refusal, boolean waitedOut, long atNs)
-            implements Observation {}
+            implements Observation {
+        @Override
+        public Handle subject() {
+            return cq;
+        }
+    }
 
-    record CqArmed(Cq cq, boolean solicitedOnly) implements Observation {}
+    record CqArmed(Cq cq, boolean solicitedOnly) implements Observation {
+        @Override
+        public Handle subject() {
+            return cq;
+        }
+    }
 
     record EventsPolled(List<AsyncEvent> events, List<Cq> notified, boolean waitedOut) implements Observation {}
 
     record GroupChanged(
-            Qp qp, Gid group, boolean attach, @Nullable Errno refusal) implements Observation {}
+            Qp qp, Gid group, boolean attach, @Nullable Errno refusal) implements OnQp {}
 
     /** The caller stored bytes. */
     record MemoryWritten(Bytes bytes) implements Observation {}

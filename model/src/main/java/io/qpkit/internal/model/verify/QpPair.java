@@ -1,14 +1,19 @@
 package io.qpkit.internal.model.verify;
 
-import io.qpkit.internal.model.Successors;
+import io.qpkit.internal.model.observation.Labels;
 import io.qpkit.internal.model.observation.Observation;
 import io.qpkit.internal.model.rule.RuleIndex;
+import io.qpkit.model.internal.checks.Checks;
+import io.qpkit.model.internal.diagnose.History;
+import io.qpkit.model.internal.rules.completion.EmptyPoll;
+import io.qpkit.model.internal.rules.completion.PollCheck;
+import io.qpkit.model.internal.rules.create.Destruction;
+import io.qpkit.model.internal.state.Context;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.ExpectedCompletion;
 import io.qpkit.model.internal.state.Inventory;
 import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Side;
-import io.qpkit.model.internal.transport.Context;
 import io.qpkit.rules.Operation;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Ah;
@@ -46,13 +51,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** The two QPs that the explorer plays with, and every call that can be made on them. */
+/** The two QPs that the explorer makes calls on, and every call that can be made on them. */
 final class QpPair {
     static final int SENDER = 0;
     static final int RECEIVER = 1;
 
     /** A call, with what the device answers. */
-    record Act(String words, Observation observation) {}
+    record Call(String words, Observation observation) {}
 
     private static final Pd PD = new Pd(1);
     private static final Mr MR = new Mr(1, 0x1000, 0x1000, 1, 1);
@@ -65,11 +70,11 @@ final class QpPair {
 
     private final QpType type;
     private final Context context;
-    private final List<List<Act>> sends = new ArrayList<>();
-    private final List<List<Act>> receives = new ArrayList<>();
-    private final Map<List<Object>, List<Act>> modifies = new HashMap<>();
+    private final List<List<Call>> sends = new ArrayList<>();
+    private final List<List<Call>> receives = new ArrayList<>();
+    private final Map<List<Object>, List<Call>> modifies = new HashMap<>();
 
-    QpPair(RuleIndex laws, QpType type, Bounds bounds) {
+    QpPair(RuleIndex rules, QpType type, Bounds bounds) {
         this.type = type;
         Map<Limit, Integer> limits = new EnumMap<>(Limit.class);
         Arrays.stream(Limit.values())
@@ -80,11 +85,14 @@ final class QpPair {
                                 : LIMIT));
         Port port = new Port(1, Port.LinkLayer.ETHERNET, 0, Map.of(0, new Port.GidEntry(GID, Port.GidType.ROCE_V2)), 0);
         this.context = new Context(
-                laws,
+                rules,
                 new DeviceInfo("model", "", Set.of(type), Set.of(Feature.SQD), limits, port),
                 Inventory.EMPTY
-                        .with(MR, new Inventory.Region(PD, Set.of(Access.LOCAL_WRITE), false))
-                        .with(AH, new Inventory.Address(PD, ROUTE)));
+                        .after(new Observation.MrRegistered(
+                                PD, Set.of(Access.LOCAL_WRITE), false, new Observation.Made<>(MR, null)))
+                        .after(new Observation.AhCreated(PD, ROUTE, new Observation.Made<>(AH, null))),
+                Labels.NONE,
+                false);
         for (int wrId = 1; wrId <= bounds.sends(); wrId++) {
             sends.add(List.of(
                     send(wrId, "signaled", MR.lkey(), SendFlag.SIGNALED),
@@ -105,32 +113,49 @@ final class QpPair {
     }
 
     DeviceState start() {
-        DeviceState world = DeviceState.EMPTY;
+        DeviceState device = DeviceState.empty(context);
         for (int index : List.of(SENDER, RECEIVER)) {
             QpInitAttr init = new QpInitAttr(type, cq(index), cq(index), null, CAP, false, 1);
-            world = Successors.of(
-                            context,
-                            world,
-                            new Observation.QpCreated(PD, init, new Observation.Made<>(qp(index), null)))
-                    .get(0);
+            Observation created = new Observation.QpCreated(PD, init, new Observation.Made<>(qp(index), null));
+            device = after(device, created)
+                    .get(0)
+                    .in(context.with(device.inventory().after(created)));
         }
-        return world;
+        return device.in(context);
+    }
+
+    /** The states that one call leads to; none if it breaks a rule. */
+    static List<DeviceState> after(DeviceState device, Observation call) {
+        List<DeviceState> states;
+        if (call instanceof Observation.Polled polled) {
+            states = polled.completions().isEmpty()
+                    ? List.of(EmptyPoll.judge(device, polled))
+                    : new PollCheck(polled, 0, History.EMPTY).next(device);
+        } else if (call instanceof Observation.Destroyed destroyed) {
+            states = Destruction.remove(Destruction.accepted(device, destroyed), destroyed.handle());
+        } else {
+            states = Checks.ofPost(call).stream()
+                    .findFirst()
+                    .orElse(state -> Checks.ofCall(state, call))
+                    .apply(device);
+        }
+        return states.stream().filter(state -> !state.isViolated()).toList();
     }
 
     /** Each call as accepted. A refused one changes nothing, so it adds no state. */
-    List<Act> acts(DeviceState world, int sent, int received) {
-        List<Act> acts = new ArrayList<>();
-        for (QueuePair qp : world.qps()) {
+    List<Call> calls(DeviceState device, int sent, int received) {
+        List<Call> calls = new ArrayList<>();
+        for (QueuePair qp : device.qps()) {
             boolean sender = qp.index() == SENDER;
             if (qp.isLive()) {
-                acts.addAll(modifies.computeIfAbsent(
+                calls.addAll(modifies.computeIfAbsent(
                         List.of(qp.index(), qp.state()),
                         key -> Arrays.stream(QpState.values())
                                 .map(to -> modify(qp, to))
                                 .toList()));
                 // A device that takes a post too early is allowed to lose it.
-                if (context.allows(qp, sender ? Operation.POST_SEND : Operation.POST_RECV)) {
-                    acts.addAll(
+                if (device.allows(qp, sender ? Operation.POST_SEND : Operation.POST_RECV)) {
+                    calls.addAll(
                             sender
                                     ? sends.stream().skip(sent).findFirst().orElse(List.of())
                                     : receives.stream()
@@ -138,25 +163,25 @@ final class QpPair {
                                             .findFirst()
                                             .orElse(List.of()));
                 }
-                acts.add(new Act("destroy " + name(qp.index()), new Observation.Destroyed(qp.handle(), null)));
+                calls.add(new Call("destroy " + name(qp.index()), new Observation.Destroyed(qp.handle(), null)));
             }
-            polls(qp, acts);
+            polls(qp, calls);
         }
-        return acts;
+        return calls;
     }
 
     /** Any completion that the model has made, whatever its place in the queue: the judge says which may come. */
-    private void polls(QueuePair qp, List<Act> acts) {
+    private void polls(QueuePair qp, List<Call> calls) {
         List<ExpectedCompletion> made =
-                qp.queue(qp.index() == SENDER ? Side.SEND : Side.RECV).due();
-        for (ExpectedCompletion due : made) {
-            ExpectedCompletion.Detail detail = due.detail();
-            WcStatus status = due.statuses().get(0);
+                qp.queue(qp.index() == SENDER ? Side.SEND : Side.RECV).expected();
+        for (ExpectedCompletion completion : made) {
+            ExpectedCompletion.Detail detail = completion.detail();
+            WcStatus status = completion.statuses().get(0);
             int qpNum = qp.handle().qpNum();
-            Completion completion = detail == null
-                    ? Completion.failed(due.wrId(), status, qpNum)
+            Completion polled = detail == null
+                    ? Completion.failed(completion.wrId(), status, qpNum)
                     : new Completion(
-                            due.wrId(),
+                            completion.wrId(),
                             status,
                             qpNum,
                             detail.opcode(),
@@ -164,20 +189,20 @@ final class QpPair {
                             detail.source() == null ? Set.of() : Set.of(WcFlag.GRH),
                             0,
                             qp(SENDER).qpNum());
-            acts.add(poll(qp, "wr_id=" + due.wrId() + " " + status, List.of(completion)));
+            calls.add(poll(qp, "wr_id=" + completion.wrId() + " " + status, List.of(polled)));
         }
         if (!made.isEmpty()) {
-            acts.add(poll(qp, "nothing", List.of()));
+            calls.add(poll(qp, "nothing", List.of()));
         }
     }
 
-    private static Act poll(QueuePair qp, String result, List<Completion> completions) {
-        return new Act(
+    private static Call poll(QueuePair qp, String result, List<Completion> completions) {
+        return new Call(
                 "poll_cq " + name(qp.index()) + " -> " + result,
                 new Observation.Polled(cq(qp.index()), completions, null, false, Long.MAX_VALUE));
     }
 
-    private Act modify(QueuePair qp, QpState to) {
+    private Call modify(QueuePair qp, QpState to) {
         QpAttr attr = QpAttr.EMPTY
                 .withState(to)
                 .withAhAttr(ROUTE)
@@ -188,22 +213,22 @@ final class QpPair {
                 .with(QpField.RNR_RETRY, 1)
                 .with(QpField.DEST_QP_NUM, qp(1 - qp.index()).qpNum());
         AttrMask mask =
-                context.laws().book().transitions().cell(type, qp.state(), to).minimal();
-        return new Act(
+                context.rules().book().transitions().cell(type, qp.state(), to).minimal();
+        return new Call(
                 "modify_qp " + name(qp.index()) + " " + qp.state() + " -> " + to,
                 new Observation.QpModified(qp.handle(), attr, mask, null));
     }
 
-    private static Act send(int wrId, String words, int lkey, SendFlag... flags) {
+    private static Call send(int wrId, String words, int lkey, SendFlag... flags) {
         SendWr wr = SendWr.of(wrId, WrOpcode.SEND, List.of(new Sge(MR.addr(), 8, lkey)), flags)
                 .withUd(new SendWr.Datagram(AH, qp(RECEIVER).qpNum(), 0));
-        return new Act(
+        return new Call(
                 "post_send a wr_id=" + wrId + " " + words,
                 new Observation.SendsPosted(qp(SENDER), List.of(wr), null, 0, 0));
     }
 
-    private static Act receive(int wrId, String words, int length) {
-        return new Act(
+    private static Call receive(int wrId, String words, int length) {
+        return new Call(
                 "post_recv b wr_id=" + wrId + words,
                 new Observation.RecvsPosted(
                         qp(RECEIVER),

@@ -6,12 +6,12 @@ import io.qpkit.model.internal.state.QueuePair;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** A world in one line, for a trace. */
+/** A state in one line, for a trace. */
 final class StateText {
     private StateText() {}
 
-    static String of(DeviceState world) {
-        return world.qps().stream().map(StateText::of).collect(Collectors.joining("; "));
+    static String of(DeviceState device) {
+        return device.qps().stream().map(StateText::of).collect(Collectors.joining("; "));
     }
 
     private static String of(QueuePair qp) {
@@ -22,8 +22,11 @@ final class StateText {
                                 + (send.result() != null ? " decided" : send.wasRetried() ? " retrying" : "")),
                 Seq.map(qp.rq().entries(), receive -> Long.toString(receive.wrId())));
         List<String> completed = Seq.map(
-                Seq.concat(qp.sq().due(), qp.rq().due()),
-                due -> due.wrId() + " " + due.statuses().get(0));
+                Seq.concat(qp.sq().expected(), qp.rq().expected()),
+                completion -> completion.wrId() + " "
+                        + (completion.isSilent()
+                                ? "unsignaled"
+                                : completion.statuses().get(0)));
         return QpPair.name(qp.index())
                 + (qp.isLive() ? " in " + qp.state() : " destroyed")
                 + (queued.isEmpty() ? "" : ", queue " + queued)

@@ -12,21 +12,21 @@ public final class Chunk {
     private final byte @Nullable [] bytes;
     private final int offset;
     private final int length;
-    private final RuleId origin;
+    private final @Nullable RuleId origin;
 
-    private Chunk(byte @Nullable [] bytes, int offset, int length, RuleId origin) {
+    private Chunk(byte @Nullable [] bytes, int offset, int length, @Nullable RuleId origin) {
         this.bytes = bytes;
         this.offset = offset;
         this.length = length;
         this.origin = origin;
     }
 
-    public static Chunk of(byte[] bytes, RuleId origin) {
+    public static Chunk of(byte[] bytes, @Nullable RuleId origin) {
         return new Chunk(bytes, 0, bytes.length, origin);
     }
 
     public static Chunk undefined(int length) {
-        return new Chunk(null, 0, length, RuleId.DATA_UNTOUCHED);
+        return new Chunk(null, 0, length, null);
     }
 
     /** The chunks as one array, unless a byte is undefined. */
@@ -50,7 +50,8 @@ public final class Chunk {
         return bytes != null;
     }
 
-    public RuleId origin() {
+    /** Null if the caller put it there. */
+    public @Nullable RuleId origin() {
         return origin;
     }
 
@@ -58,8 +59,8 @@ public final class Chunk {
         return new Chunk(bytes, bytes == null ? 0 : offset + from, to - from, origin);
     }
 
-    public Chunk by(RuleId law) {
-        return bytes == null ? this : new Chunk(bytes, offset, length, law);
+    public Chunk by(@Nullable RuleId rule) {
+        return bytes == null ? this : new Chunk(bytes, offset, length, rule);
     }
 
     /** The first position at which {@code seen}, read from {@code seenOffset}, differs; -1 if there is none. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reason the rule that put it in this state
  * @param attrs what accepted modifies have set since the last reset
- * @param seen the last query's answer, if no modify or fault has come since
+ * @param seen the last query's answer, if no modify or error has come since
  */
 public record Control(
         QpState state,
@@ -21,8 +21,8 @@ public record Control(
         Set<Flag> flags,
         @Nullable QpAttr seen) {
     public enum Flag {
-        /** A fault caused the state; a query may show it a little after the completion. */
-        FAULTED,
+        /** An error caused the state; a query may show it a little after the completion. */
+        FAILED,
         DRAINING,
         /** A modify was refused since the last query. */
         REFUSED,
@@ -36,7 +36,15 @@ public record Control(
         REUSED,
         /** It has an SRQ and was in ERR before a reset, so events of that time may still be read. */
         WAS_IN_ERR,
+        /** It let a deadline pass with work to do. Until its next post or modify, it need do nothing. */
+        STALLED,
+        /** What its peer does is not followed, so it is judged by itself. */
+        PEER_UNSEEN,
         DESTROYED
+    }
+
+    public static Control of(QpState state, Rule reason, boolean peerUnseen) {
+        return new Control(state, reason, QpAttr.EMPTY, peerUnseen ? Set.of(Flag.PEER_UNSEEN) : Set.of(), null);
     }
 
     public boolean is(Flag flag) {
@@ -51,10 +59,11 @@ public record Control(
         return new Control(state, reason, attrs, changed, seen);
     }
 
-    public Control entering(QpState next, Rule why, boolean byFault) {
+    public Control entering(QpState next, Rule why, boolean byError) {
         return new Control(next, why, attrs, flags, null)
-                .with(Flag.FAULTED, byFault)
+                .with(Flag.FAILED, byError)
                 .with(Flag.REFUSED, false)
+                .with(Flag.STALLED, false)
                 .with(Flag.DRAINING, next == QpState.SQD && is(Flag.DRAINING));
     }
 

@@ -6,24 +6,37 @@ import io.qpkit.verbs.WcFlag;
 import io.qpkit.verbs.WcOpcode;
 import io.qpkit.verbs.WcStatus;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A completion that the device has made, or owes, and that nobody has polled.
+ * A request that has left its queue, as far as the model follows it, and whose completion nobody has polled.
  *
+ * @param statuses those that would do; none for an unsignaled success
  * @param detail the fields that count if the status is {@code SUCCESS}
  * @param rules those that ask for it; the first is blamed if it differs or never comes
- * @param slots how many queue entries polling it frees: its own, and those of unsignaled sends before it
- * @param stale its QP has been reset or destroyed since, so it may be gone
+ * @param signaled null for a receive
  */
 public record ExpectedCompletion(
         long wrId,
         List<WcStatus> statuses,
         @Nullable Detail detail,
         List<Rule> rules,
-        int slots,
-        boolean stale,
+        Presence presence,
+        @Nullable Boolean signaled,
         @Nullable NotBefore notBefore) {
+    private static final List<WcStatus> FLUSHED = List.of(WcStatus.WR_FLUSH_ERR);
+
+    public enum Presence {
+        /** It comes by the deadline. */
+        OWED,
+        /** It depends on an unseen peer: it comes before those behind it, and by the deadline once its queue is flushed. */
+        OPEN,
+        /** It need not come. */
+        OPTIONAL
+    }
+
     /** A null member is one that verbs leave undefined. {@code carried} is {@code WITH_IMM}, {@code WITH_INV} or neither. */
     public record Detail(
             WcOpcode opcode,
@@ -31,36 +44,64 @@ public record ExpectedCompletion(
             @Nullable WcFlag carried,
             int immData,
             @Nullable Source source,
-            boolean solicited) {}
+            boolean solicited) {
+        public static Detail of(Request send) {
+            return new Detail(
+                    send.wcOpcode(),
+                    send.fetches() && !send.hasOddBuffer() ? send.length() : null,
+                    send.hasImmediate() ? WcFlag.WITH_IMM : null,
+                    0,
+                    null,
+                    false);
+        }
+    }
 
     /** The sender of a datagram. */
     public record Source(int qpNum, boolean global) {}
 
     /** The earliest time at which a timer can have produced the completion. */
-    public record NotBefore(RuleId law, long timeNs) {}
+    public record NotBefore(RuleId rule, long timeNs) {}
 
-    public static ExpectedCompletion failed(long wrId, List<WcStatus> statuses, List<Rule> rules) {
-        return new ExpectedCompletion(wrId, statuses, null, rules, 1, false, null);
+    public static ExpectedCompletion flushed(long wrId, Rule rule, @Nullable Boolean signaled) {
+        return new ExpectedCompletion(wrId, FLUSHED, null, List.of(rule), Presence.OWED, signaled, null);
     }
 
-    public static ExpectedCompletion flushed(long wrId, List<Rule> rules) {
-        return failed(wrId, List.of(WcStatus.WR_FLUSH_ERR), rules);
+    public ExpectedCompletion with(Presence value) {
+        return new ExpectedCompletion(wrId, statuses, detail, rules, value, signaled, notBefore);
     }
 
     public boolean isFlush() {
         return statuses.size() == 1 && statuses.get(0) == WcStatus.WR_FLUSH_ERR;
     }
 
+    /** Whether it only stands for a queue entry, which hardware frees with the next completion. */
+    public boolean isSilent() {
+        return statuses.isEmpty();
+    }
+
+    public String describe() {
+        return "wr_id=" + Long.toUnsignedString(wrId) + " "
+                + (presence == Presence.OPEN
+                        ? "with any status"
+                        : statuses.stream().map(WcStatus::name).collect(Collectors.joining(" or ")));
+    }
+
+    /** The rules behind a success only word a failure, and would double the states with each request that may have waited. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof ExpectedCompletion that
+                        && wrId == that.wrId
+                        && presence == that.presence
+                        && statuses.equals(that.statuses)
+                        && Objects.equals(detail, that.detail)
+                        && Objects.equals(signaled, that.signaled)
+                        && Objects.equals(notBefore, that.notBefore)
+                        && (detail != null || rules.equals(that.rules)));
+    }
+
     @Override
     public int hashCode() {
-        return (Long.hashCode(wrId) * 31 + statuses.get(0).hashCode()) * 31 + rules.size() * 8 + slots;
-    }
-
-    ExpectedCompletion freeing(int count) {
-        return new ExpectedCompletion(wrId, statuses, detail, rules, count, stale, notBefore);
-    }
-
-    ExpectedCompletion asStale() {
-        return new ExpectedCompletion(wrId, statuses, detail, rules, slots, true, notBefore);
+        return Long.hashCode(wrId) * 31 + (isSilent() ? 0 : statuses.get(0).hashCode());
     }
 }

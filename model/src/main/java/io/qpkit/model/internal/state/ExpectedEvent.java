@@ -12,18 +12,18 @@ import java.util.List;
  * @param types those that would do; none for a notification
  * @param optional the device need not raise it
  */
-public record ExpectedEvent(Handle element, List<EventType> types, RuleId law, boolean optional) {
-    public static ExpectedEvent of(Handle element, EventType type, RuleId law) {
-        return new ExpectedEvent(element, List.of(type), law, false);
+public record ExpectedEvent(Handle element, List<EventType> types, RuleId rule, boolean optional) {
+    public static ExpectedEvent of(Handle element, EventType type, RuleId rule) {
+        return new ExpectedEvent(element, List.of(type), rule, false);
     }
 
-    public static ExpectedEvent notification(Cq cq, RuleId law) {
-        return new ExpectedEvent(cq, List.of(), law, false);
+    public static ExpectedEvent notification(Cq cq, RuleId rule) {
+        return new ExpectedEvent(cq, List.of(), rule, false);
     }
 
     @Override
     public int hashCode() {
-        return (Long.hashCode(element.id()) * 31 + law.hashCode()) * 2 + (optional ? 1 : 0);
+        return (Long.hashCode(element.id()) * 31 + rule.hashCode()) * 2 + (optional ? 1 : 0);
     }
 
     public boolean isNotification() {
@@ -31,6 +31,6 @@ public record ExpectedEvent(Handle element, List<EventType> types, RuleId law, b
     }
 
     public ExpectedEvent asOptional() {
-        return new ExpectedEvent(element, types, law, true);
+        return new ExpectedEvent(element, types, rule, true);
     }
 }

@@ -4,48 +4,49 @@ import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.rule.RuleId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What registered memory holds. A byte that nobody has written is undefined. */
-public final class Memory {
-    public static final Memory EMPTY = new Memory(List.of());
+/** What registered memory holds. A byte that it has no value for is undefined. */
+public record Memory(Intervals<Extent> extents) {
+    public static final Memory EMPTY = new Memory(Intervals.empty());
 
-    private record Extent(long addr, Chunk chunk) {
-        long end() {
-            return addr + chunk.length();
+    /** Defined bytes, and where they start. */
+    public record Extent(long addr, Chunk chunk) {
+        public Span span() {
+            return new Span(addr, chunk.length());
         }
 
-        Extent within(long from, long to) {
-            long start = Math.max(from, addr);
-            return new Extent(start, chunk.slice((int) (start - addr), (int) (Math.min(to, end()) - addr)));
+        public Extent within(Span span) {
+            int from = (int) (span.addr() - addr);
+            return from == 0 && span.length() == chunk.length()
+                    ? this
+                    : new Extent(span.addr(), chunk.slice(from, from + span.length()));
         }
     }
 
-    /** In address order, without overlap. */
-    private final List<Extent> extents;
+    /** In address order. */
+    public List<Extent> defined() {
+        return Seq.map(
+                new ArrayList<>(extents.byStart().values()),
+                range -> range.value().within(range.span()));
+    }
 
-    private Memory(List<Extent> extents) {
-        this.extents = extents;
+    public List<Extent> defined(Span span) {
+        return Seq.map(extents.within(span), range -> range.value().within(range.span()));
     }
 
     public List<Chunk> gather(List<Span> spans) {
-        List<Chunk> chunks = new ArrayList<>();
+        List<Chunk> chunks = new ArrayList<>(spans.size());
         for (Span span : spans) {
             long at = span.addr();
-            for (Extent extent : extents) {
-                if (at < span.end() && extent.end() > at && extent.addr() < span.end()) {
-                    Extent part = extent.within(at, span.end());
-                    if (part.addr() > at) {
-                        chunks.add(Chunk.undefined((int) (part.addr() - at)));
-                    }
-                    chunks.add(part.chunk());
-                    at = part.end();
+            for (Extent part : defined(span)) {
+                if (part.addr() > at) {
+                    chunks.add(Chunk.undefined((int) (part.addr() - at)));
                 }
+                chunks.add(part.chunk());
+                at = part.span().end();
             }
             if (at < span.end()) {
                 chunks.add(Chunk.undefined((int) (span.end() - at)));
@@ -56,7 +57,7 @@ public final class Memory {
 
     /** Lays the data over the spans, in order, until either runs out. */
     public Memory scatter(List<Span> spans, List<Chunk> data) {
-        List<Extent> changed = extents;
+        List<Extent> parts = new ArrayList<>(spans.size());
         Deque<Chunk> left = new ArrayDeque<>(data);
         for (Span span : spans) {
             long at = span.addr();
@@ -66,21 +67,29 @@ public final class Memory {
                 if (taken < next.length()) {
                     left.addFirst(next.slice(taken, next.length()));
                 }
-                changed = taken == 0 ? changed : overlay(changed, new Extent(at, next.slice(0, taken)));
+                parts.add(new Extent(at, next.slice(0, taken)));
                 at += taken;
             }
         }
-        return new Memory(changed);
+        return with(parts);
+    }
+
+    public Memory with(List<Extent> parts) {
+        Intervals<Extent> changed = extents;
+        for (Extent part : parts) {
+            changed = changed.with(part.span(), part.chunk().isDefined() ? part : null);
+        }
+        return parts.isEmpty() ? this : new Memory(changed);
     }
 
     /** Makes the spans undefined. */
     public Memory forget(List<Span> spans) {
-        return spans.isEmpty() ? this : scatter(spans, Seq.map(spans, span -> Chunk.undefined(span.length())));
+        return with(Seq.map(spans, span -> new Extent(span.addr(), Chunk.undefined(span.length()))));
     }
 
     /** Leaves the bytes as they are, and blames the rule if they change. */
-    public Memory guardedBy(RuleId law, List<Span> spans) {
-        return scatter(spans, Seq.map(gather(spans), chunk -> chunk.by(law)));
+    public Memory guardedBy(RuleId rule, List<Span> spans) {
+        return scatter(spans, Seq.map(gather(spans), chunk -> chunk.by(rule)));
     }
 
     /** What this memory and the other agree on. */
@@ -88,44 +97,21 @@ public final class Memory {
         if (equals(other)) {
             return this;
         }
-        Set<Extent> own = Collections.newSetFromMap(new IdentityHashMap<>());
-        own.addAll(extents);
-        Memory shared = this;
-        for (Extent theirs : other.extents) {
-            int at = 0;
-            for (Chunk chunk : own.contains(theirs)
-                    ? List.<Chunk>of()
-                    : gather(List.of(new Span(theirs.addr(), theirs.chunk().length())))) {
-                Chunk same = theirs.chunk().slice(at, at + chunk.length());
-                List<Span> span = List.of(new Span(theirs.addr() + at, chunk.length()));
-                if (chunk.isDefined() && !chunk.equals(same)) {
-                    if (!chunk.equals(same.by(chunk.origin()))) {
-                        shared = shared.forget(span);
-                    } else if (chunk.origin() == RuleId.DATA_UNTOUCHED) {
-                        // The bytes agree, and the other memory knows a nearer rule to blame.
-                        shared = shared.scatter(span, List.of(same));
-                    }
+        List<Extent> changes = new ArrayList<>();
+        for (Extent own : defined()) {
+            long at = own.addr();
+            for (Chunk theirs : other.gather(List.of(own.span()))) {
+                Chunk same = own.within(new Span(at, theirs.length())).chunk();
+                if (!same.equals(theirs.by(same.origin()))) {
+                    changes.add(new Extent(at, Chunk.undefined(theirs.length())));
+                } else if (same.origin() == null && theirs.origin() != null) {
+                    // The bytes agree, and the other memory knows a nearer rule to blame.
+                    changes.add(new Extent(at, theirs));
                 }
-                at += chunk.length();
+                at += theirs.length();
             }
         }
-        return shared;
-    }
-
-    private static List<Extent> overlay(List<Extent> extents, Extent top) {
-        List<Extent> changed = new ArrayList<>(extents.size() + 2);
-        for (Extent extent : extents) {
-            if (extent.addr() < top.addr()) {
-                changed.add(extent.end() <= top.addr() ? extent : extent.within(extent.addr(), top.addr()));
-            }
-        }
-        changed.add(top);
-        for (Extent extent : extents) {
-            if (extent.end() > top.end()) {
-                changed.add(extent.addr() >= top.end() ? extent : extent.within(top.end(), extent.end()));
-            }
-        }
-        return changed;
+        return with(changes);
     }
 
     @Override
@@ -135,6 +121,6 @@ public final class Memory {
 
     @Override
     public int hashCode() {
-        return extents.size();
+        return extents.byStart().size();
     }
 }

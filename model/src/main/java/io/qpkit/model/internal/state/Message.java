@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request on its way to a responder, with all that its packets say.
  *
- * @param from the index of the sending QP in its world
+ * @param from the index of the sending QP
  * @param doubtful its sender gave up on it, so it may never have left
  */
 public record Message(

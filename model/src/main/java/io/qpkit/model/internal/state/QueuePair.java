@@ -1,7 +1,8 @@
 package io.qpkit.model.internal.state;
 
-import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.profile.Situation;
 import io.qpkit.verbs.Cq;
+import io.qpkit.verbs.MigState;
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.QpField;
@@ -10,11 +11,12 @@ import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.RecvWr;
 import io.qpkit.verbs.SendFlag;
+import io.qpkit.verbs.SendWr;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One QP. {@code index} is its place in the world, and stays its own after it is destroyed. */
+/** One QP. {@code index} counts the QPs in the order of their creation, and stays its own after it is destroyed. */
 public record QueuePair(
         int index,
         Qp handle,
@@ -23,29 +25,33 @@ public record QueuePair(
         Control control,
         WorkQueue<Send> sq,
         WorkQueue<RecvWr> rq,
-        TransportState link) {
-    public QpType type() {
-        return init.type();
+        TransportState transport) {
+    public static QueuePair created(int index, Qp handle, Pd pd, QpInitAttr init, Control control) {
+        return new QueuePair(
+                index, handle, pd, init, control, WorkQueue.empty(), WorkQueue.empty(), TransportState.FRESH);
     }
 
-    /** Beyond the last reset, it is known only of a QP with an SRQ. */
-    public boolean hasBeenInErr() {
-        return state() == QpState.ERR || control.is(Control.Flag.WAS_IN_ERR);
+    public QpType type() {
+        return init.type();
     }
 
     public QpState state() {
         return control.state();
     }
 
+    public boolean is(Control.Flag flag) {
+        return control.is(flag);
+    }
+
     public boolean isLive() {
-        return !control.is(Control.Flag.DESTROYED);
+        return !is(Control.Flag.DESTROYED);
     }
 
     public int attr(QpField field) {
         return (int) control.attrs().get(field);
     }
 
-    public List<Send> sends() {
+    public Fifo<Send> sends() {
         return sq.entries();
     }
 
@@ -57,12 +63,26 @@ public record QueuePair(
         return side == Side.SEND ? init.sendCq() : init.recvCq();
     }
 
-    public boolean signals(Request request) {
-        return init.sqSigAll() || request.wr().has(SendFlag.SIGNALED);
+    public boolean signals(SendWr wr) {
+        return init.sqSigAll() || wr.has(SendFlag.SIGNALED);
+    }
+
+    boolean isRoutine() {
+        return !is(Control.Flag.FAILED)
+                && !is(Control.Flag.DRAINING)
+                && !is(Control.Flag.STALLED)
+                && transport.lastDrop() == null
+                && transport.mig() == MigState.MIGRATED
+                && (sends().isEmpty()
+                        || !(sends().get(0).fails() || sends().get(0).is(Send.Mark.UNANSWERED)));
+    }
+
+    public Situation situation() {
+        return new Situation(type(), state(), init.srq() != null, null, null, null);
     }
 
     public QueuePair with(Control changed) {
-        return new QueuePair(index, handle, pd, init, changed, sq, rq, link);
+        return new QueuePair(index, handle, pd, init, changed, sq, rq, transport);
     }
 
     public QueuePair with(TransportState changed) {
@@ -70,35 +90,39 @@ public record QueuePair(
     }
 
     public QueuePair with(Control.Flag flag, boolean set) {
-        return with(control.with(flag, set));
+        return is(flag) == set ? this : with(control.with(flag, set));
     }
 
-    public QueuePair withSq(WorkQueue<Send> changed) {
-        return new QueuePair(index, handle, pd, init, control, changed, rq, link);
-    }
-
-    public QueuePair withRq(WorkQueue<RecvWr> changed) {
-        return new QueuePair(index, handle, pd, init, control, sq, changed, link);
+    /** The queue must be a changed copy of {@link #queue} of that side. */
+    @SuppressWarnings("unchecked")
+    public QueuePair with(Side side, WorkQueue<?> changed) {
+        return side == Side.SEND
+                ? new QueuePair(index, handle, pd, init, control, (WorkQueue<Send>) changed, rq, transport)
+                : new QueuePair(index, handle, pd, init, control, sq, (WorkQueue<RecvWr>) changed, transport);
     }
 
     public QueuePair withSends(List<Send> changed) {
-        return withSq(sq.withEntries(changed));
+        return with(Side.SEND, sq.withEntries(changed));
+    }
+
+    public QueuePair withReceives(List<RecvWr> changed) {
+        return with(Side.RECV, rq.withEntries(changed));
     }
 
     public QueuePair withSend(int position, UnaryOperator<Send> change) {
-        return withSends(Seq.replace(sends(), position, change.apply(sends().get(position))));
+        return withSends(sends().replacing(position, change.apply(sends().get(position))));
     }
 
-    public QueuePair withDue(Side side, List<ExpectedCompletion> due) {
-        return side == Side.SEND ? withSq(sq.withDue(due)) : withRq(rq.withDue(due));
+    public QueuePair yielding(Side side, ExpectedCompletion completion) {
+        return with(side, queue(side).yielding(completion));
     }
 
     @Override
     public int hashCode() {
-        return ((control.flags().hashCode() * 31 + control.state().code()) * 31 + sq.hashCode()) * 961
+        return ((control.flags().hashCode() * 31 + state().code()) * 31 + sq.hashCode()) * 961
                 + rq.entries().size() * 31
-                + rq.due().hashCode()
-                + link.hashCode();
+                + rq.expected().frontHash()
+                + transport.hashCode();
     }
 
     @Override
@@ -107,9 +131,9 @@ public record QueuePair(
         return this == other
                 || (other instanceof QueuePair that
                         && index == that.index
-                        && control.equals(that.control)
                         && sq.equals(that.sq)
                         && rq.equals(that.rq)
-                        && link.equals(that.link));
+                        && transport.equals(that.transport)
+                        && control.equals(that.control));
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A posted send. All worlds share its one {@code SendWr}, so that is compared by identity, which keeps hashing a world cheap. */
+/** A posted send. All states share its one {@code SendWr}, so that is compared by identity, which keeps hashing a state cheap. */
 public final class Request {
     private final SendWr wr;
     private final long postedAtNs;

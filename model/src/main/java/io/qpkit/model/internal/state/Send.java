@@ -5,6 +5,7 @@ import io.qpkit.rules.Rule;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.WcStatus;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A request in a send queue.
  *
  * @param captured the payload, if it was fixed at the post
- * @param result how it will complete, once it has been carried out or has met a fault
+ * @param result how it will complete, once it has been carried out or has met an error
  */
 public record Send(
         Request request,
@@ -75,10 +76,25 @@ public record Send(
         IN_FLIGHT
     }
 
+    /** That a decided send once waited for a receive only words a failure. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other
+                || (other instanceof Send that
+                        && request.equals(that.request)
+                        && comparedMarks().equals(that.comparedMarks())
+                        && Objects.equals(captured, that.captured)
+                        && Objects.equals(result, that.result));
+    }
+
     @Override
     public int hashCode() {
-        return (request.hashCode() * 31 + marks.hashCode()) * 31
+        return (request.hashCode() * 31 + comparedMarks().hashCode()) * 31
                 + (result == null ? 0 : result.statuses().hashCode());
+    }
+
+    private Set<Mark> comparedMarks() {
+        return result == null || fails() ? marks : Seq.remove(marks, Mark.NOT_READY);
     }
 
     public boolean is(Mark mark) {

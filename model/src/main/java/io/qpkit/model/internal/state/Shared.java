@@ -7,6 +7,7 @@ import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Mr;
 import io.qpkit.verbs.Srq;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -46,6 +47,15 @@ public record Shared(
         return Objects.requireNonNull(srqs.get(srq), "an SRQ that was not created");
     }
 
+    public boolean isOverrun(@Nullable Cq cq) {
+        CqState state = cq == null ? null : cqs.get(cq);
+        return state == CqState.OVERRUN || state == CqState.OVERRUN_AND_POLLED;
+    }
+
+    public boolean isOverrun(QueuePair qp) {
+        return isOverrun(qp.cq(Side.SEND)) || isOverrun(qp.cq(Side.RECV));
+    }
+
     public Shared with(Srq srq, @Nullable SharedReceiveQueue model) {
         return new Shared(Seq.put(srqs, srq, model), cqs, registered, events);
     }
@@ -82,7 +92,25 @@ public record Shared(
         return changed;
     }
 
+    /** Together with what another group has. */
+    Shared and(Shared other) {
+        return new Shared(
+                both(srqs, other.srqs),
+                both(cqs, other.cqs),
+                both(registered, other.registered),
+                both(events, other.events));
+    }
+
+    private static <K, V> Map<K, V> both(Map<K, V> some, Map<K, V> others) {
+        Map<K, V> all = new LinkedHashMap<>(some);
+        all.putAll(others);
+        return all;
+    }
+
     Shared withoutOptionalEvents() {
+        if (events.isEmpty()) {
+            return this;
+        }
         Map<ExpectedEvent, Integer> owed = new HashMap<>();
         events.forEach((event, count) -> {
             if (!event.optional()) {

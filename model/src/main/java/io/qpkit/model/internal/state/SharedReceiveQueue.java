@@ -2,16 +2,15 @@ package io.qpkit.model.internal.state;
 
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.RecvWr;
-import java.util.List;
 
 /** One shared receive queue. {@code size} is the least that the device has promised, and a limit of zero is disarmed. */
-public record SharedReceiveQueue(Pd pd, List<RecvWr> entries, int size, boolean resized, int limit) {
+public record SharedReceiveQueue(Pd pd, Fifo<RecvWr> entries, int size, boolean resized, int limit) {
     @Override
     public int hashCode() {
         return entries.size() * 31 + limit;
     }
 
-    public SharedReceiveQueue withEntries(List<RecvWr> changed) {
+    public SharedReceiveQueue withEntries(Fifo<RecvWr> changed) {
         return new SharedReceiveQueue(pd, changed, size, resized, limit);
     }
 

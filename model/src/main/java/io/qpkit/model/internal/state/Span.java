@@ -12,7 +12,11 @@ public record Span(long addr, int length) {
     }
 
     public static int total(List<Sge> sgList) {
-        return sgList.stream().mapToInt(Sge::length).sum();
+        int total = 0;
+        for (Sge sge : sgList) {
+            total += sge.length();
+        }
+        return total;
     }
 
     /** The entries cut down to the first {@code length} bytes, without empty ones. */
@@ -35,7 +39,7 @@ public record Span(long addr, int length) {
                         .anyMatch(other -> Math.max(one.addr, other.addr) < Math.min(one.end(), other.end())));
     }
 
-    long end() {
+    public long end() {
         return addr + length;
     }
 

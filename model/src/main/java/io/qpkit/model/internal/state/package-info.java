@@ -1,5 +1,5 @@
 /**
- * One state that a device may be in, as immutable values. It holds no rule logic and uses the vocabulary and the law package.
+ * One state that a group of QPs may be in, as immutable values, and what can be read off it. It judges nothing.
  */
 @NullMarked
 package io.qpkit.model.internal.state;

@@ -1,16 +1,20 @@
 package io.qpkit.model.internal.rules;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.qpkit.internal.model.Model;
 import io.qpkit.internal.model.Verdict;
 import io.qpkit.internal.model.observation.Labels;
 import io.qpkit.internal.model.observation.Observation;
 import io.qpkit.internal.model.rule.RuleHit;
 import io.qpkit.internal.model.rule.RuleIndex;
+import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.Handle;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the model has made of the observations so far. No other class of the rule tests names the model's own types. */
@@ -34,21 +38,21 @@ record Judgement(Model model, List<RuleHit> hits, List<Rule> broken, String expe
 
     Judgement after(Observation observation) {
         Verdict verdict = model.judge(observation);
-        if (verdict instanceof Verdict.Accepted accepted) {
-            return new Judgement(accepted.next(), hitsAnd(accepted.notes()).toList(), List.of(), "");
-        }
-        if (verdict instanceof Verdict.Violated violated) {
-            return new Judgement(model, hits, List.of(violated.rule()), violated.expected());
-        }
-        throw new AssertionError(verdict);
+        assertThat(verdict.violations().isEmpty() ? verdict.dropouts() : List.of())
+                .isEmpty();
+        return new Judgement(
+                verdict.next(),
+                hitsAnd(verdict.hits()).toList(),
+                verdict.violations().stream().map(Violation::rule).toList(),
+                verdict.violations().stream().map(Violation::expected).collect(Collectors.joining("; ")));
     }
 
     boolean applied(Rule rule) {
-        return hitsAnd(model.conclude()).anyMatch(hit -> hit.rule().equals(rule));
+        return hitsAnd(model.conclude().hits()).anyMatch(hit -> hit.rule().equals(rule));
     }
 
     List<String> outcomes(Rule rule) {
-        return hitsAnd(model.conclude())
+        return hitsAnd(model.conclude().hits())
                 .filter(hit -> hit.rule().equals(rule))
                 .flatMap(hit -> Stream.ofNullable(hit.outcome()))
                 .distinct()

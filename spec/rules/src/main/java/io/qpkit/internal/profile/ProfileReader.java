@@ -136,7 +136,7 @@ final class ProfileReader {
     }
 
     private Departure departure(Node node, Profile.Basis basis) {
-        node.allowKeys("rule", "outcome", "cases", "seen", "sometimes", "evidence", "says", "source");
+        node.allowKeys("rule", "outcome", "when", "cases", "seen", "sometimes", "evidence", "says", "source");
         Rule rule = node.get("rule").as(rules);
         String outcome =
                 node.find("outcome").map(named -> tolerated(rule, named)).orElse(null);
@@ -145,13 +145,15 @@ final class ProfileReader {
         if (cases.isEmpty() && node.find("cases").isPresent()) {
             throw node.get("cases").error("'cases' is empty; delete the departure if it shows nowhere");
         }
-        if (outcome == null && cases.isEmpty() && seen.isEmpty()) {
+        Condition when = node.find("when").map(Condition::read).orElse(Condition.ALWAYS);
+        if (outcome == null && when.equals(Condition.ALWAYS) && cases.isEmpty() && seen.isEmpty()) {
             throw node.error("this would excuse every breach of " + rule + "; narrow it with "
-                    + (rule.level() == Level.SHOULD ? "'outcome', " : "") + "'cases' or 'seen'");
+                    + (rule.level() == Level.SHOULD ? "'outcome', " : "") + "'when', 'cases' or 'seen'");
         }
         return new Departure(
                 rule,
                 outcome,
+                when,
                 cases.isEmpty() ? null : new Globs(cases),
                 seen,
                 node.find("sometimes").map(Node::flag).orElse(false),

@@ -2,7 +2,6 @@ package io.qpkit.internal.kit.export;
 
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.observation.Observation;
-import io.qpkit.model.internal.state.Request;
 import io.qpkit.verbs.AhAttr;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.DeviceInfo;
@@ -19,6 +18,7 @@ import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.SendWr;
 import io.qpkit.verbs.Sge;
 import io.qpkit.verbs.Srq;
+import io.qpkit.verbs.WrOpcode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -201,7 +201,7 @@ record Calls(DeviceInfo device, Symbols symbols) {
         String target = "(uintptr_t)(" + symbols.pointer(remote.addr()) + "), ";
         String rkey = symbols.key(remote.rkey(), remote.addr(), true);
         return text + ",\n\t\t\t "
-                + (new Request(wr, 0).isAtomic()
+                + (wr.opcode() == WrOpcode.ATOMIC_CMP_AND_SWP || wr.opcode() == WrOpcode.ATOMIC_FETCH_AND_ADD
                         ? ".wr.atomic = {" + target + Symbols.hex(remote.compareAdd()) + ", "
                                 + Symbols.hex(remote.swap()) + ", " + rkey + "}"
                         : ".wr.rdma = {" + target + rkey + "}");

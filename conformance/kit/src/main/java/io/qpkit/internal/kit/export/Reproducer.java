@@ -7,7 +7,6 @@ import io.qpkit.internal.kit.run.Evidence;
 import io.qpkit.internal.kit.run.FillPattern;
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.observation.Observation;
-import io.qpkit.model.internal.state.Request;
 import io.qpkit.verbs.Port;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.WrOpcode;
@@ -55,7 +54,8 @@ public final class Reproducer {
             }
             if (seen instanceof Observation.SendsPosted posted
                     && posted.chain().stream()
-                            .anyMatch(wr -> wr.opcode() == WrOpcode.SEND_WITH_INV || new Request(wr, 0).isLocal())) {
+                            .anyMatch(wr -> Set.of(WrOpcode.SEND_WITH_INV, WrOpcode.LOCAL_INV, WrOpcode.REG_MR)
+                                    .contains(wr.opcode()))) {
                 return Optional.of("it invalidates a key, as only the kernel does");
             }
             if (seen instanceof Observation.Raced) {

@@ -3,7 +3,6 @@ package io.qpkit.internal.kit.fuzz;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Finding;
-import io.qpkit.internal.kit.run.Evidence;
 import io.qpkit.internal.kit.run.RunResult;
 import io.qpkit.internal.kit.run.Runner;
 import io.qpkit.internal.kit.run.Timeouts;
@@ -52,16 +51,19 @@ public record Execution(
     private static final Duration SHORT_DEADLINE = Duration.ofMillis(100);
 
     public static Executor by(Runner runner, @Nullable Journal journal) {
-        Timeouts usual = runner.patience();
+        Timeouts usual = runner.timeouts();
         Timeouts brief = usual.withDeadline(SHORT_DEADLINE);
         return (scenario, shortDeadline) -> {
-            RunResult run = runner.trial(new Case(ID, scenario), shortDeadline ? brief : usual, journal);
+            RunResult run = runner.run(new Case(ID, scenario), shortDeadline ? brief : usual, journal);
             return new Execution(
                     run.result(),
                     run.stepsTaken(),
                     run.rules(),
                     run.cells(),
-                    Seq.map(run.result().findings(), finding -> () -> CProgram.of(evidenceOf(run, finding), finding)));
+                    Seq.map(
+                            run.result().findings(),
+                            finding -> () ->
+                                    CProgram.of(run.evidence().apply(finding).orElse(null), finding)));
         };
     }
 
@@ -78,9 +80,5 @@ public record Execution(
 
     CProgram programOf(Finding finding) {
         return programs.get(result.findings().indexOf(finding)).get();
-    }
-
-    private static @Nullable Evidence evidenceOf(RunResult run, Finding finding) {
-        return finding.equals(run.result().findings().get(0)) ? run.evidence() : null;
     }
 }

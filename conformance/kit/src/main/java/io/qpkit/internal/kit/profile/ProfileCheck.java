@@ -63,22 +63,13 @@ public final class ProfileCheck {
 
     Optional<String> whyKnown(String caseId, Finding finding) {
         return profile.departures().stream()
-                .filter(departure -> explains(departure, caseId, finding))
+                .filter(departure -> finding.isExplainedBy(departure, caseId))
                 .findFirst()
                 .map(departure -> departure.says() + " (" + departure.source() + ")");
     }
 
     static boolean shows(Departure departure, CaseResult result) {
-        return result.findings().stream().anyMatch(finding -> explains(departure, result.id(), finding));
-    }
-
-    private static boolean explains(Departure departure, String caseId, Finding finding) {
-        return departure.rule().equals(finding.rule())
-                && Objects.equals(departure.outcome(), finding.outcome())
-                && departure.isExpectedIn(caseId)
-                && departure.explainsCall(finding.lastStep()
-                        .map(step -> (step.call() + " " + step.arguments()).strip() + " -> " + step.result())
-                        .orElse(""));
+        return result.findings().stream().anyMatch(finding -> finding.isExplainedBy(departure, result.id()));
     }
 
     List<Remark> remarks(RunReport report) {
@@ -135,7 +126,7 @@ public final class ProfileCheck {
         return scope.isEmpty() ? results.keySet().containsAll(suite) : hadItsChance(scope, results, result -> true);
     }
 
-    /** A case that was left out, skipped or cut short by another violation might still have shown it. */
+    /** A case that was left out, skipped or not judged to its end might still have shown it. */
     private static boolean hadItsChance(
             List<String> scope, Map<String, CaseResult> results, Predicate<CaseResult> relevant) {
         return results.keySet().containsAll(scope)

@@ -3,6 +3,7 @@ package io.qpkit.internal.kit.profile;
 import io.qpkit.internal.kit.report.Printable;
 import io.qpkit.internal.kit.report.RunReport;
 import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.profile.Condition;
 import io.qpkit.internal.profile.Departure;
 import io.qpkit.internal.profile.Globs;
 import io.qpkit.internal.profile.Profile;
@@ -94,6 +95,7 @@ public final class Recorder {
         return new Departure(
                 sightings.rule(),
                 signature.outcome(),
+                Condition.ALWAYS,
                 new Globs(folded(sightings.cases())),
                 signature.call().isEmpty() ? List.of() : List.of(signature.call() + " *"),
                 false,

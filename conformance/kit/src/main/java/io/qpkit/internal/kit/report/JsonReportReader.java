@@ -6,6 +6,7 @@ import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Choice;
 import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.profile.Situation;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.Level;
 import io.qpkit.rules.Rule;
@@ -156,6 +157,7 @@ final class JsonReportReader {
                 found.steps(),
                 found.expected(),
                 found.outcome(),
+                found.when() == null ? Situation.UNKNOWN : found.when().situation(),
                 found.known(),
                 found.log(),
                 found.journal());

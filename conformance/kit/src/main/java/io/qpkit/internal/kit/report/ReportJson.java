@@ -8,12 +8,15 @@ import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.result.TraceLine;
+import io.qpkit.internal.profile.Situation;
+import io.qpkit.internal.rules.Names;
 import io.qpkit.rules.Level;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.Feature;
 import io.qpkit.verbs.Limit;
 import io.qpkit.verbs.Port;
+import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -189,12 +192,44 @@ record ReportJson(
         }
     }
 
+    /** A finding's situation, with the keys of a profile's {@code when}. */
+    record When(
+            @OptionalKey @Nullable QpType type,
+            @OptionalKey @Nullable QpState state,
+            @OptionalKey @Nullable Boolean srq,
+            @OptionalKey @Nullable Boolean signaled,
+            @OptionalKey @Nullable Boolean setsState,
+            @OptionalKey @Nullable String field) {
+        static @Nullable When of(Situation in) {
+            return in.equals(Situation.UNKNOWN)
+                    ? null
+                    : new When(
+                            in.type(),
+                            in.state(),
+                            in.srq(),
+                            in.signaled(),
+                            in.setsState(),
+                            in.field() == null ? null : in.field().cName());
+        }
+
+        Situation situation() {
+            return new Situation(
+                    type,
+                    state,
+                    srq,
+                    signaled,
+                    setsState,
+                    field == null ? null : Names.FIELDS.find(field).orElse(null));
+        }
+    }
+
     record Found(
             String rule,
             Level level,
             String says,
             String expected,
             @OptionalKey @Nullable String outcome,
+            @OptionalKey @Nullable When when,
             @OptionalKey @Nullable String known,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> log,
             @OptionalKey @Nullable String journal,
@@ -207,6 +242,7 @@ record ReportJson(
                     rule.sentence(),
                     finding.expected(),
                     finding.outcome(),
+                    When.of(finding.situation()),
                     finding.known(),
                     finding.log(),
                     finding.journal(),

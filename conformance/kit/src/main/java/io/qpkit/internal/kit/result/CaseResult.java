@@ -57,8 +57,11 @@ public record CaseResult(
                 id, title, outcome, rules, cells, findings, choices, skipReason, time, judged, total, sentences);
     }
 
-    /** A skip or a violation ends a case; a departure that its rule lists does not. */
+    /** Where steps were not counted, the report is of a release in which a violation ended its case. */
     public boolean ranToItsEnd() {
-        return outcome != Outcome.SKIPPED && findings.stream().allMatch(finding -> finding.outcome() != null);
+        return outcome != Outcome.SKIPPED
+                && (stepsTotal > 0
+                        ? stepsJudged == stepsTotal && unjudged.isEmpty()
+                        : findings.stream().allMatch(finding -> finding.outcome() != null));
     }
 }

@@ -1,5 +1,8 @@
 package io.qpkit.internal.kit.result;
 
+import io.qpkit.internal.model.rule.Violation;
+import io.qpkit.internal.profile.Departure;
+import io.qpkit.internal.profile.Situation;
 import io.qpkit.rules.Level;
 import io.qpkit.rules.Rule;
 import java.util.List;
@@ -21,6 +24,7 @@ public record Finding(
         List<TraceLine> steps,
         String expected,
         @Nullable String outcome,
+        Situation situation,
         @Nullable String known,
         List<String> log,
         @Nullable String journal) {
@@ -34,7 +38,31 @@ public record Finding(
     }
 
     public Finding(Rule rule, List<TraceLine> steps, String expected, @Nullable String outcome) {
-        this(rule, steps, expected, outcome, null, List.of(), null);
+        this(rule, steps, expected, outcome, Situation.UNKNOWN, null, List.of(), null);
+    }
+
+    public static Finding of(Violation violation, List<TraceLine> steps) {
+        return new Finding(
+                violation.rule(),
+                steps,
+                violation.expected(),
+                violation.outcome(),
+                violation.situation(),
+                null,
+                List.of(),
+                null);
+    }
+
+    public boolean isExplainedBy(Departure departure, String caseId) {
+        return departure.rule().equals(rule)
+                && departure.explains(
+                        rule,
+                        outcome,
+                        situation,
+                        caseId,
+                        lastStep()
+                                .map(step -> (step.call() + " " + step.arguments()).strip() + " -> " + step.result())
+                                .orElse(""));
     }
 
     /** The call that showed it. */
@@ -43,11 +71,11 @@ public record Finding(
     }
 
     public Finding knownAs(String why) {
-        return new Finding(rule, steps, expected, outcome, why, log, journal);
+        return new Finding(rule, steps, expected, outcome, situation, why, log, journal);
     }
 
     public Finding with(List<String> lines, @Nullable String yaml) {
-        return new Finding(rule, steps, expected, outcome, known, lines, yaml);
+        return new Finding(rule, steps, expected, outcome, situation, known, lines, yaml);
     }
 
     /** Whether it fails its case without {@code --strict}. A {@code should} rule that lists its departures tolerates no other. */

@@ -29,30 +29,31 @@ final class Addresses {
 
     private record Membership(String qp, int group) {}
 
-    private final RunContext rig;
+    private final RunContext context;
     private final Port port;
     private final Set<Membership> memberships = new LinkedHashSet<>();
 
-    Addresses(RunContext rig) {
-        this.rig = rig;
-        this.port = rig.info().port();
+    Addresses(RunContext context) {
+        this.context = context;
+        this.port = context.info().port();
     }
 
     /** The way from one named object to another, or to the step's group, as far as the step does not say otherwise. */
     AhAttr vector(Step step, String from, String to) {
         int group = step.get(Keys.GROUP, 0);
         int sgidIndex = step.find(Keys.SGID_INDEX)
-                .map(index -> index.map(amount -> (int) amount.on(rig.info())).orElseGet(this::emptyGidIndex))
+                .map(index ->
+                        index.map(amount -> (int) amount.on(context.info())).orElseGet(this::emptyGidIndex))
                 .orElse(port.gidIndex());
-        int portNum = rig.amount(step, Keys.AV_PORT, port.number());
+        int portNum = context.amount(step, Keys.AV_PORT, port.number());
         if (sgidIndex < 0 || sgidIndex > 0xff || portNum < 0 || portNum > 0xff) {
             throw CaseStopped.skip("an address vector has 8 bits for its port and for its GID index");
         }
-        Gid dgid = rig.placement().isOnPeer(to)
+        Gid dgid = context.placement().isOnPeer(to)
                 ? Objects.requireNonNull(port.gids().get(PairedDevice.PEER_GID_INDEX))
                         .gid()
                 : gid(group);
-        int source = rig.placement().isOnPeer(from) ? PairedDevice.PEER_GID_INDEX : sgidIndex;
+        int source = context.placement().isOnPeer(from) ? PairedDevice.PEER_GID_INDEX : sgidIndex;
         return new AhAttr(
                 portNum,
                 lid(group),
@@ -63,52 +64,52 @@ final class Addresses {
     }
 
     void createHandle(Step step) {
-        Pd pd = rig.pd(Naming.pd(step));
+        Pd pd = context.pd(Naming.pd(step));
         AhAttr attr = vector(step, Naming.pd(step), step.get(Keys.DEST, ""));
-        rig.create(
+        context.create(
                 step.subject(),
                 new Call(
                         "create_ah",
                         step.subject(),
                         () -> CallText.options(step).strip()),
-                () -> rig.device().createAh(pd, attr),
+                () -> context.device().createAh(pd, attr),
                 made -> new Observation.AhCreated(pd, attr, made));
     }
 
     /** The handle that the request names, or else one through which a datagram from that PD reaches its destination. */
     Ah handleFor(String pd, String to, Step request) {
         if (request.has(Keys.AH)) {
-            return rig.registry().get(request.get(Keys.AH, ""), Ah.class);
+            return context.registry().get(request.get(Keys.AH, ""), Ah.class);
         }
         int group = request.get(Keys.GROUP, 0);
-        String name = pd + ":ah" + group + (rig.placement().isOnPeer(to) ? "p" : "");
+        String name = pd + ":ah" + group + (context.placement().isOnPeer(to) ? "p" : "");
         if (group != 0) {
-            rig.need(Feature.MULTICAST);
+            context.need(Feature.MULTICAST);
         }
-        if (!rig.registry().knows(name)) {
+        if (!context.registry().knows(name)) {
             createHandle(Step.of(Verb.CREATE_AH, name)
                     .with(Keys.PD, pd)
                     .with(Keys.DEST, to)
                     .with(Keys.GROUP, group));
         }
-        return rig.registry().get(name, Ah.class);
+        return context.registry().get(name, Ah.class);
     }
 
     void changeGroup(Step step) {
-        rig.need(Feature.MULTICAST);
-        Qp qp = rig.registry().get(step.subject(), Qp.class);
+        context.need(Feature.MULTICAST);
+        Qp qp = context.registry().get(step.subject(), Qp.class);
         Membership membership = new Membership(step.subject(), step.get(Keys.GROUP, 1));
         Gid gid = gid(membership.group());
         boolean attach = step.verb() == Verb.ATTACH;
-        rig.referee()
+        context.calls()
                 .tell(
                         new Call(attach ? "attach_mcast" : "detach_mcast", step.subject(), gid::toString),
                         () -> {
                             if (attach) {
-                                rig.device().attachMcast(qp, gid, lid(membership.group()));
+                                context.device().attachMcast(qp, gid, lid(membership.group()));
                                 memberships.add(membership);
                             } else {
-                                rig.device().detachMcast(qp, gid, lid(membership.group()));
+                                context.device().detachMcast(qp, gid, lid(membership.group()));
                                 memberships.remove(membership);
                             }
                         },
@@ -118,11 +119,11 @@ final class Addresses {
     /** Leaves every group, so that the QPs can be destroyed. */
     void leaveGroups() {
         for (Membership membership : memberships) {
-            Qp qp = rig.registry().get(membership.qp(), Qp.class);
-            rig.referee()
+            Qp qp = context.registry().get(membership.qp(), Qp.class);
+            context.calls()
                     .attempt(
                             Call.of("detach_mcast", membership.qp()),
-                            () -> rig.device().detachMcast(qp, gid(membership.group()), lid(membership.group())));
+                            () -> context.device().detachMcast(qp, gid(membership.group()), lid(membership.group())));
         }
     }
 
@@ -139,7 +140,7 @@ final class Addresses {
     }
 
     private int emptyGidIndex() {
-        return IntStream.range(0, rig.info().limit(Limit.GID_TBL_LEN))
+        return IntStream.range(0, context.info().limit(Limit.GID_TBL_LEN))
                 .filter(index -> !port.gids().containsKey(index))
                 .findFirst()
                 .orElseThrow(() -> CaseStopped.skip("the port's GID table has no empty entry"));

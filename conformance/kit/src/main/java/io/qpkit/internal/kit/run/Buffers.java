@@ -33,21 +33,21 @@ final class Buffers {
     private static final int ARENA_BYTES = 4096;
     private static final int GUARD_BYTES = 16;
 
-    private final RunContext rig;
-    private final BufferPool slab;
+    private final RunContext context;
+    private final BufferPool pool;
 
     private final Map<String, Region> regions = new LinkedHashMap<>();
     private final Map<String, Region> arenas = new HashMap<>();
     private long wordsDrawn;
 
-    Buffers(RunContext rig, BufferPool slab) {
-        this.rig = rig;
-        this.slab = slab;
+    Buffers(RunContext context, BufferPool pool) {
+        this.context = context;
+        this.pool = pool;
     }
 
     void register(Step step) {
         if (step.is(Keys.FAST)) {
-            rig.need(Feature.FAST_REGISTRATION);
+            context.need(Feature.FAST_REGISTRATION);
         }
         int length = step.find(Keys.LENGTH).map(Size::offset).orElse(DEFAULT_LENGTH);
         register(step.subject(), Naming.pd(step), length, step.get(Keys.ACCESS, allAccess()), step.is(Keys.FAST));
@@ -56,7 +56,7 @@ final class Buffers {
     /** A region keeps its name after it is deregistered, so that a request can carry its old key. */
     Region named(String name) {
         return Optional.ofNullable(regions.get(name))
-                .orElseThrow(() -> rig.registry().missing(name));
+                .orElseThrow(() -> context.registry().missing(name));
     }
 
     /** A buffer in the PD that no other request has, with untouched bytes on both sides. */
@@ -79,7 +79,7 @@ final class Buffers {
         if (offset + (step.has(Keys.VALUE) ? Long.BYTES : 0) > region.mr().length()) {
             throw CaseStopped.skip("a store goes past the end of " + step.subject());
         }
-        rig.referee()
+        context.calls()
                 .mention(
                         new Call(
                                 "store",
@@ -103,23 +103,23 @@ final class Buffers {
     }
 
     List<Observation.Bytes> read() {
-        RemoteCalls remote = rig.remote();
+        RemoteCalls remote = context.remote();
         if (remote != null) {
             List<ByteBuffer> all = regions.values().stream().map(Region::memory).toList();
-            rig.referee().attempt(Call.of("check_memory", ""), () -> remote.readMemory(all));
+            context.calls().attempt(Call.of("check_memory", ""), () -> remote.readMemory(all));
         }
         return regions.values().stream().map(Region::read).toList();
     }
 
     private void register(String name, String pdName, int length, Set<Access> access, boolean fast) {
-        Pd pd = rig.pd(pdName);
-        ByteBuffer memory = slab.take(length);
-        rig.create(
+        Pd pd = context.pd(pdName);
+        ByteBuffer memory = pool.take(length);
+        context.create(
                         name,
                         new Call("reg_mr", name, () -> "length=" + length + " access=" + new TreeSet<>(access)),
                         () -> fast
-                                ? rig.device().allocMr(pd, memory)
-                                : rig.device().regMr(pd, memory, access),
+                                ? context.device().allocMr(pd, memory)
+                                : context.device().regMr(pd, memory, access),
                         made -> new Observation.MrRegistered(pd, access, fast, made))
                 .ifPresent(mr -> {
                     Region region = new Region(mr, memory);
@@ -129,7 +129,7 @@ final class Buffers {
     }
 
     private Set<Access> allAccess() {
-        return rig.info().has(Feature.ATOMICS)
+        return context.info().has(Feature.ATOMICS)
                 ? EnumSet.allOf(Access.class)
                 : EnumSet.complementOf(EnumSet.of(Access.REMOTE_ATOMIC));
     }
@@ -141,9 +141,9 @@ final class Buffers {
 
     private void write(Region region, int offset, byte[] content) {
         Observation.Bytes written = region.write(offset, content);
-        if (rig.remote() != null) {
-            rig.remote().writeMemory(region.memory(), offset, content.length);
+        if (context.remote() != null) {
+            context.remote().writeMemory(region.memory(), offset, content.length);
         }
-        rig.referee().judge(new Observation.MemoryWritten(written));
+        context.calls().judge(new Observation.MemoryWritten(written));
     }
 }

@@ -4,7 +4,6 @@ import io.qpkit.internal.kit.scenario.Keys;
 import io.qpkit.internal.kit.scenario.Option;
 import io.qpkit.internal.kit.scenario.Step;
 import io.qpkit.internal.kit.scenario.Verb;
-import io.qpkit.model.internal.state.Span;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.Completion;
@@ -111,7 +110,9 @@ final class CallText {
     }
 
     private static String buffer(List<Sge> sgList, Step request) {
-        return (request.has(Keys.LENGTH) ? " length=" + Span.total(sgList) : "")
+        return (request.has(Keys.LENGTH)
+                        ? " length=" + sgList.stream().mapToInt(Sge::length).sum()
+                        : "")
                 + (request.has(Keys.SGES) ? " num_sge=" + sgList.size() : "");
     }
 }

@@ -2,15 +2,16 @@ package io.qpkit.internal.kit.run;
 
 import io.qpkit.internal.host.HostLostException;
 import io.qpkit.internal.kit.result.Finding;
+import io.qpkit.internal.kit.result.TraceLine;
 import io.qpkit.internal.model.Model;
 import io.qpkit.internal.model.Verdict;
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.observation.Labels;
 import io.qpkit.internal.model.observation.Observation;
 import io.qpkit.internal.model.observation.ObservedPart;
-import io.qpkit.internal.model.rule.RuleHit;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.model.rule.RuleIndex;
+import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.DeviceInfo;
@@ -21,16 +22,16 @@ import io.qpkit.verbs.VerbsException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Makes each call of a case, has the model judge it, and keeps the score. */
+/** Makes each call of a case, has the model judge it, and keeps the findings. */
 final class JudgedCalls {
     /** A call that returns something. */
     interface Query<T> {
@@ -64,24 +65,27 @@ final class JudgedCalls {
     /** A call that a race will make. */
     record Deferred(Call text, Supplier<Seen> call) {}
 
-    private final RuleIndex laws;
+    private final RuleIndex rules;
     private final Transcript transcript;
     private final Model start;
     private final List<Observation> observations = new ArrayList<>();
-    private final Set<RuleHit> notes = new LinkedHashSet<>();
-    private final Set<Cell> cells = new HashSet<>();
-    private final List<Finding> warnings = new ArrayList<>();
+    private final Findings findings;
+    private final Labels labels;
     private final Map<Integer, Observation> certainInstead = new HashMap<>();
     private Model model;
-    private @Nullable Rule violated;
     private @Nullable List<Deferred> deferred;
-    private @Nullable ObservedPart culprit;
 
-    JudgedCalls(RuleIndex laws, DeviceInfo device, Labels labels, Transcript transcript) {
-        this.laws = laws;
+    JudgedCalls(RuleIndex rules, DeviceInfo device, Labels labels, Transcript transcript, Findings findings) {
+        this.findings = findings;
+        this.labels = labels;
+        this.rules = rules;
         this.transcript = transcript;
-        this.start = Model.of(laws, device, labels);
+        this.start = Model.of(rules, device, labels);
         this.model = start;
+    }
+
+    Findings findings() {
+        return findings;
     }
 
     Model model() {
@@ -162,7 +166,9 @@ final class JudgedCalls {
         } catch (CaseStopped stopped) {
             // A reproducer has to make the call that got no answer.
             observations.add(observe.apply(new Answer<>(null, new VerbsException(Errno.EINVAL, "no answer"))));
-            culprit = ObservedPart.WHOLE;
+            stopped.failure()
+                    .ifPresent(failure ->
+                            findings.add(failure, new Findings.Place(observations.size(), ObservedPart.WHOLE)));
             throw stopped;
         }
         record(call, () -> text.apply(answer), observe.apply(answer));
@@ -199,16 +205,32 @@ final class JudgedCalls {
     /** Takes a verdict that the caller already has from {@link #model}. */
     void judge(Observation observation, Verdict verdict) {
         observations.add(observation);
-        if (verdict instanceof Verdict.Accepted accepted) {
-            model = accepted.next();
-            note(accepted.notes());
-        } else if (verdict instanceof Verdict.Violated violation) {
-            violated = violation.rule();
-            culprit = violation.culprit();
-            throw failure(violation.rule(), violation.expected());
-        } else if (verdict instanceof Verdict.Undecided undecided) {
-            throw CaseStopped.skip("the rules do not say what follows: " + undecided.why());
+        model = verdict.next();
+        note(verdict);
+        for (Verdict.Dropout dropout : verdict.dropouts()) {
+            if (dropout.qps().isEmpty() || !(dropout.partly() || findings.hasViolation())) {
+                throw CaseStopped.skip(
+                        (verdict.violations().isEmpty() ? "the rules do not say what follows: " : "") + dropout.why());
+            }
+            findings.addUnjudged(dropout.qps().stream().map(labels::of).collect(Collectors.joining(" and "))
+                    + (dropout.qps().size() == 1 ? " was" : " were")
+                    + (dropout.partly()
+                            ? " judged only by " + (dropout.qps().size() == 1 ? "its" : "their") + " own queues"
+                            : " not judged")
+                    + " after step " + transcript.step() + ": " + dropout.why());
         }
+    }
+
+    /** The finding that the violation would be if that call showed it. */
+    Finding findingIf(Violation violation, Call call, String result) {
+        return Finding.of(
+                violation,
+                List.of(new TraceLine(
+                        transcript.step(),
+                        call.name(),
+                        call.subject(),
+                        call.arguments().get(),
+                        result)));
     }
 
     void mention(Call call, String result) {
@@ -220,12 +242,12 @@ final class JudgedCalls {
     }
 
     void entered(Cell cell) {
-        cells.add(cell);
+        findings.add(cell);
     }
 
     void conclude() {
         note(model.conclude());
-        notes.add(laws.kept(RuleId.DEVICE_ANSWERS));
+        findings.add(List.of(rules.kept(RuleId.DEVICE_ANSWERS)));
     }
 
     CaseStopped failure(Rule rule, String expected) {
@@ -234,7 +256,7 @@ final class JudgedCalls {
 
     CaseStopped unanswered(Call call, String what) {
         mention(call, what);
-        return failure(laws.rule(RuleId.DEVICE_ANSWERS), "an answer");
+        return failure(rules.rule(RuleId.DEVICE_ANSWERS), "an answer");
     }
 
     /** Notes that the next observation takes a short wait for a long one, and what would be certain instead. */
@@ -242,32 +264,29 @@ final class JudgedCalls {
         certainInstead.put(observations.size(), certain);
     }
 
-    /** Whether the violation would be none, or another, if the device had only needed more time than a short wait gave it. */
-    boolean blamesHaste() {
-        Model patient = start;
-        for (int at = 0; at < observations.size() && !certainInstead.isEmpty(); at++) {
-            Verdict verdict = patient.judge(certainInstead.getOrDefault(at, observations.get(at)));
-            if (!(verdict instanceof Verdict.Accepted accepted)) {
-                return !(verdict instanceof Verdict.Violated still)
-                        || (violated != null && !still.rule().equals(violated));
-            }
-            patient = accepted.next();
+    /** Whether a new violation would be none, or another, if the device had only needed more time than a short wait gave it. */
+    boolean mayNeedMoreTime() {
+        Set<Rule> doubtful = findings.newViolations().stream()
+                .map(Finding::rule)
+                .filter(rule -> !rule.equals(rules.rule(RuleId.DEVICE_ANSWERS)))
+                .collect(Collectors.toCollection(HashSet::new));
+        Model cautious = start;
+        for (int at = 0; at < observations.size() && !certainInstead.isEmpty() && !doubtful.isEmpty(); at++) {
+            Verdict verdict = cautious.judge(certainInstead.getOrDefault(at, observations.get(at)));
+            verdict.violations().forEach(violation -> doubtful.remove(violation.rule()));
+            cautious = verdict.next();
         }
-        return !certainInstead.isEmpty() && violated != null;
+        return !certainInstead.isEmpty() && !doubtful.isEmpty();
     }
 
-    CaseRecord score() {
-        return new CaseRecord(List.copyOf(notes), Set.copyOf(cells), List.copyOf(warnings));
-    }
-
-    @Nullable
-    Evidence evidence(DeviceInfo device, Labels labels) {
-        return culprit == null ? null : new Evidence(device, List.copyOf(observations), culprit, labels);
+    /** What was seen up to the place. */
+    Evidence evidence(DeviceInfo device, Findings.Place place) {
+        return new Evidence(device, List.copyOf(observations.subList(0, place.observations())), place.part(), labels);
     }
 
     /** All that was seen, whether or not it broke a rule. */
-    Evidence observed(DeviceInfo device, Labels labels) {
-        return new Evidence(device, List.copyOf(observations), ObservedPart.WHOLE, labels);
+    Evidence observed(DeviceInfo device) {
+        return evidence(device, new Findings.Place(observations.size(), ObservedPart.WHOLE));
     }
 
     private static <T> Answer<T> answer(Query<T> query) {
@@ -285,21 +304,13 @@ final class JudgedCalls {
         };
     }
 
-    private void note(List<RuleHit> fresh) {
-        for (RuleHit note : fresh) {
-            if (notes.add(note) && note.isDeparture()) {
-                warnings.add(new Finding(note.rule(), transcript.tail(), departure(note), note.outcome()));
-            }
+    private void note(Verdict verdict) {
+        findings.add(verdict.hits());
+        for (Violation violation : verdict.violations()) {
+            findings.add(
+                    Finding.of(violation, transcript.tail()),
+                    new Findings.Place(observations.size(), violation.part()));
         }
-    }
-
-    private static String departure(RuleHit note) {
-        List<Rule.Outcome> outcomes = note.rule().outcomes();
-        String remark = outcomes.stream()
-                .filter(outcome -> outcome.name().equals(note.outcome()))
-                .findFirst()
-                .orElseThrow()
-                .description();
-        return "'" + outcomes.get(0).name() + "', not '" + note.outcome() + "' (" + remark + ")";
+        verdict.departures().forEach(departure -> findings.add(Finding.of(departure, transcript.tail()), null));
     }
 }

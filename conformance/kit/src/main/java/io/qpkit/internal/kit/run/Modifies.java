@@ -42,13 +42,13 @@ final class Modifies {
     private static final Set<Option<?>> ADDRESS_OPTIONS =
             Set.of(Keys.IS_GLOBAL, Keys.AV_PORT, Keys.SGID_INDEX, Keys.SL, Keys.FLOW_LABEL);
 
-    private final RunContext rig;
+    private final RunContext context;
     private final Queues queues;
     private final Addresses addresses;
     private final Map<String, Integer> pathMtus = new HashMap<>();
 
-    Modifies(RunContext rig, Queues queues, Addresses addresses) {
-        this.rig = rig;
+    Modifies(RunContext context, Queues queues, Addresses addresses) {
+        this.context = context;
         this.queues = queues;
         this.addresses = addresses;
     }
@@ -56,7 +56,7 @@ final class Modifies {
     /** The largest payload of one of the QP's packets. */
     int mtuBytes(Endpoint endpoint) {
         int code = endpoint.type().isDatagram()
-                ? rig.info().limit(Limit.ACTIVE_MTU)
+                ? context.info().limit(Limit.ACTIVE_MTU)
                 : pathMtus.getOrDefault(endpoint.name(), defaultMtu());
         return Mtu.ofCode(code).orElse(Mtu.MTU_256).bytes();
     }
@@ -64,10 +64,10 @@ final class Modifies {
     /** Without a mask, it is the least that the transition needs plus whatever the step sets. */
     void modify(Step step) {
         Endpoint endpoint = queues.endpoint(step.subject());
-        QpState from =
-                step.find(Keys.CUR_STATE).orElseGet(() -> rig.referee().model().likelyState(endpoint.qp()));
+        QpState from = step.find(Keys.CUR_STATE)
+                .orElseGet(() -> context.calls().model().likelyState(endpoint.qp()));
         AttrMask needed = step.find(Keys.TO)
-                .map(to -> rig.rules()
+                .map(to -> context.rules()
                         .transitions()
                         .cell(endpoint.type(), from, to)
                         .minimal())
@@ -77,19 +77,19 @@ final class Modifies {
 
     /** Says whether the device accepted it. */
     boolean modify(Endpoint endpoint, Step step, AttrMask mask) {
-        QpState actual = rig.referee().model().likelyState(endpoint.qp());
+        QpState actual = context.calls().model().likelyState(endpoint.qp());
         QpState from = mask.has(Attr.CUR_STATE) ? step.get(Keys.CUR_STATE, actual) : actual;
         QpState to = mask.has(Attr.STATE) ? step.get(Keys.TO, from) : from;
-        Cell cell = rig.rules().transitions().cell(endpoint.type(), from, to);
+        Cell cell = context.rules().transitions().cell(endpoint.type(), from, to);
         if (to == QpState.SQD && cell.valid()) {
-            rig.need(Feature.SQD);
+            context.need(Feature.SQD);
         }
         QpAttr attr = attributes(endpoint, step, mask).withState(to).withCurState(step.get(Keys.CUR_STATE, from));
-        rig.referee().entered(cell);
-        boolean accepted = rig.referee()
+        context.calls().entered(cell);
+        boolean accepted = context.calls()
                 .tell(
                         new Call("modify_qp", endpoint.name(), () -> CallText.modify(actual, to, mask, step)),
-                        () -> rig.device().modifyQp(endpoint.qp(), attr, mask),
+                        () -> context.device().modifyQp(endpoint.qp(), attr, mask),
                         answer -> new Observation.QpModified(endpoint.qp(), attr, mask, answer.errno()));
         if (accepted && mask.has(Attr.PATH_MTU)) {
             pathMtus.put(endpoint.name(), (int) attr.get(QpField.PATH_MTU));
@@ -116,7 +116,7 @@ final class Modifies {
         for (QpField field : FIELDS) {
             Optional<Amount> stated = step.find(Keys.of(field));
             if (stated.isPresent() || mask.has(field.selectedBy())) {
-                long value = stated.isPresent() ? stated.get().on(rig.info()) : usual(endpoint, field);
+                long value = stated.isPresent() ? stated.get().on(context.info()) : usual(endpoint, field);
                 if (value < 0 || value > field.largest()) {
                     throw CaseStopped.skip(field.cName() + " cannot hold " + value);
                 }
@@ -130,7 +130,7 @@ final class Modifies {
     }
 
     private long usual(Endpoint endpoint, QpField field) {
-        DeviceInfo info = rig.info();
+        DeviceInfo info = context.info();
         return switch (field) {
             case EN_SQD_ASYNC_NOTIFY -> 1;
             case QP_ACCESS_FLAGS -> remoteAccess(endpoint.type());
@@ -152,11 +152,11 @@ final class Modifies {
     }
 
     private int defaultMtu() {
-        return Math.min(Mtu.MTU_1024.code(), rig.info().limit(Limit.ACTIVE_MTU));
+        return Math.min(Mtu.MTU_1024.code(), context.info().limit(Limit.ACTIVE_MTU));
     }
 
     private int remoteAccess(QpType type) {
-        int reads = Access.REMOTE_READ.bit() | (rig.info().has(Feature.ATOMICS) ? Access.REMOTE_ATOMIC.bit() : 0);
+        int reads = Access.REMOTE_READ.bit() | (context.info().has(Feature.ATOMICS) ? Access.REMOTE_ATOMIC.bit() : 0);
         return Access.REMOTE_WRITE.bit() | (type == QpType.UC ? 0 : reads);
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 record OpenDevice(
         Device device,
         DeviceInfo info,
-        BufferPool slab,
+        BufferPool pool,
         @Nullable RemoteCalls remote) {
     static OpenDevice from(DeviceSource source, RunSettings settings) throws DeviceUnavailableException {
         DeviceSource peer = settings.peer();

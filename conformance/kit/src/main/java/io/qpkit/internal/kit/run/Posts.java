@@ -7,7 +7,6 @@ import io.qpkit.internal.kit.scenario.Scenario;
 import io.qpkit.internal.kit.scenario.Size;
 import io.qpkit.internal.kit.scenario.Step;
 import io.qpkit.internal.model.observation.Observation;
-import io.qpkit.model.internal.state.Span;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Feature;
@@ -39,7 +38,7 @@ final class Posts {
     private static final int MULTICAST_QPN = 0xffffff;
     private static final long IMM_DATA = 0x01020304;
 
-    private final RunContext rig;
+    private final RunContext context;
     private final Queues queues;
     private final Modifies modifies;
     private final Buffers buffers;
@@ -48,8 +47,14 @@ final class Posts {
     private long lastWrId;
     private int requests;
 
-    Posts(RunContext rig, Scenario scenario, Queues queues, Modifies modifies, Buffers buffers, Addresses addresses) {
-        this.rig = rig;
+    Posts(
+            RunContext context,
+            Scenario scenario,
+            Queues queues,
+            Modifies modifies,
+            Buffers buffers,
+            Addresses addresses) {
+        this.context = context;
         this.queues = queues;
         this.modifies = modifies;
         this.buffers = buffers;
@@ -77,12 +82,12 @@ final class Posts {
             for (Step request : step.requests()) {
                 chain.add(sendWr(from, request, wrId(request, round), granted));
             }
-            long atNs = rig.device().nowNs();
+            long atNs = context.device().nowNs();
             requests += chain.size();
-            rig.referee()
+            context.calls()
                     .tell(
                             new Call("post_send", from.name(), () -> text(chain, step, CallText::send)),
-                            () -> rig.device().postSend(from.qp(), chain),
+                            () -> context.device().postSend(from.qp(), chain),
                             answer -> new Observation.SendsPosted(
                                     from.qp(), chain, answer.errno(), answer.badWr(), atNs));
         }
@@ -99,7 +104,7 @@ final class Posts {
     }
 
     void receiveOnSrq(Step step) {
-        Srq srq = rig.registry().get(step.subject(), Srq.class);
+        Srq srq = context.registry().get(step.subject(), Srq.class);
         receive(step, srq, queues.pdOfSrq(step.subject()), base -> switch (base) {
             case MAX_WR -> srq.maxWr();
             case MAX_SGE -> srq.maxSge();
@@ -114,14 +119,14 @@ final class Posts {
                 chain.add(new RecvWr(wrId(request, round), sgList(pd, request, RECEIVE_BYTES, granted)));
             }
             requests += chain.size();
-            rig.referee()
+            context.calls()
                     .tell(
                             new Call(step.verb().key(), step.subject(), () -> text(chain, step, CallText::receive)),
                             () -> {
                                 if (queue instanceof Srq srq) {
-                                    rig.device().postSrqRecv(srq, chain);
+                                    context.device().postSrqRecv(srq, chain);
                                 } else {
-                                    rig.device().postRecv((Qp) queue, chain);
+                                    context.device().postRecv((Qp) queue, chain);
                                 }
                             },
                             answer -> new Observation.RecvsPosted(queue, chain, answer.errno(), answer.badWr()));
@@ -133,10 +138,10 @@ final class Posts {
         boolean atomic = opcode == WrOpcode.ATOMIC_CMP_AND_SWP || opcode == WrOpcode.ATOMIC_FETCH_AND_ADD;
         boolean local = opcode == WrOpcode.LOCAL_INV || opcode == WrOpcode.REG_MR;
         if (atomic) {
-            rig.need(Feature.ATOMICS);
+            context.need(Feature.ATOMICS);
         }
         if (local || opcode == WrOpcode.SEND_WITH_INV) {
-            rig.need(Feature.FAST_REGISTRATION);
+            context.need(Feature.FAST_REGISTRATION);
         }
         SendWr wr = SendWr.of(
                         wrId,
@@ -164,7 +169,7 @@ final class Posts {
                 wr.withInvalidateRkey(region(request, Keys.MR).rkey(request.get(Keys.RKEY, KeyChoice.RIGHT)));
             case REG_MR ->
                 wr.withReg(new SendWr.Registration(
-                        rig.registry().get(request.get(Keys.MR, ""), Mr.class),
+                        context.registry().get(request.get(Keys.MR, ""), Mr.class),
                         region(request, Keys.MR).nextKey(),
                         request.get(Keys.ACCESS, EnumSet.allOf(Access.class))));
         };
@@ -178,7 +183,9 @@ final class Posts {
         int offset = request.get(Keys.REMOTE_OFFSET, 0);
         Buffers.Buffer target = request.has(Keys.REMOTE_MR)
                 ? new Buffers.Buffer(region(request, Keys.REMOTE_MR), 0)
-                : buffers.fresh(to.pd(), offset + Span.total(wr.sgList()));
+                : buffers.fresh(
+                        to.pd(),
+                        offset + wr.sgList().stream().mapToInt(Sge::length).sum());
         return new SendWr.Remote(
                 target.addr() + offset,
                 target.region().rkey(request.get(Keys.RKEY, KeyChoice.RIGHT)),
@@ -195,7 +202,8 @@ final class Posts {
         Region region = request.has(Keys.MR) ? region(request, Keys.MR) : null;
         if (region != null
                 && request.is(Keys.INLINE)
-                && (offset + length > region.mr().length() || !rig.registry().isLive(request.get(Keys.MR, "")))) {
+                && (offset + length > region.mr().length()
+                        || !context.registry().isLive(request.get(Keys.MR, "")))) {
             throw CaseStopped.skip("an inline send would have the provider read memory outside a region");
         }
         List<Sge> sgList = new ArrayList<>();

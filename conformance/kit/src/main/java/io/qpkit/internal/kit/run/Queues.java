@@ -32,25 +32,25 @@ final class Queues {
     private static final int DEFAULT_WRS = 16;
     private static final int DEFAULT_SGES = 2;
 
-    private final RunContext rig;
+    private final RunContext context;
     private final Map<String, String> peers;
     private final Map<String, Endpoint> endpoints = new HashMap<>();
     private final Map<String, String> srqPds = new HashMap<>();
 
-    Queues(RunContext rig, Scenario scenario) {
-        this.rig = rig;
+    Queues(RunContext context, Scenario scenario) {
+        this.context = context;
         this.peers = Naming.peers(scenario);
     }
 
     Endpoint endpoint(String name) {
-        rig.registry().get(name, Qp.class);
+        context.registry().get(name, Qp.class);
         return remembered(name);
     }
 
     /** A QP that may have been destroyed since: others can still send to its number. */
     Endpoint remembered(String name) {
         return Optional.ofNullable(endpoints.get(name))
-                .orElseThrow(() -> rig.registry().missing(name));
+                .orElseThrow(() -> context.registry().missing(name));
     }
 
     /** The Q_Key of a QP whose scenario states none. A GSI QP has only one, so its peer takes that too. */
@@ -64,44 +64,44 @@ final class Queues {
     }
 
     void createCq(Step step) {
-        int cqe = rig.amount(step, Keys.CQE, fitting(DEFAULT_CQE, Limit.MAX_CQE));
-        rig.create(
+        int cqe = context.amount(step, Keys.CQE, fitting(DEFAULT_CQE, Limit.MAX_CQE));
+        context.create(
                 step.subject(),
                 new Call("create_cq", step.subject(), () -> "cqe=" + cqe),
-                () -> rig.device().createCq(cqe),
+                () -> context.device().createCq(cqe),
                 made -> new Observation.CqCreated(cqe, made));
     }
 
     void createSrq(Step step) {
-        rig.need(Feature.SRQ);
-        Pd pd = rig.pd(Naming.pd(step));
-        int maxWr = rig.amount(step, Keys.MAX_WR, fitting(DEFAULT_WRS, Limit.MAX_SRQ_WR));
-        int maxSge = rig.amount(step, Keys.MAX_SGE, fitting(DEFAULT_SGES, Limit.MAX_SRQ_SGE));
+        context.need(Feature.SRQ);
+        Pd pd = context.pd(Naming.pd(step));
+        int maxWr = context.amount(step, Keys.MAX_WR, fitting(DEFAULT_WRS, Limit.MAX_SRQ_WR));
+        int maxSge = context.amount(step, Keys.MAX_SGE, fitting(DEFAULT_SGES, Limit.MAX_SRQ_SGE));
         srqPds.put(step.subject(), Naming.pd(step));
-        rig.create(
+        context.create(
                 step.subject(),
                 new Call("create_srq", step.subject(), () -> "max_wr=" + maxWr + " max_sge=" + maxSge),
-                () -> rig.device().createSrq(pd, maxWr, maxSge),
+                () -> context.device().createSrq(pd, maxWr, maxSge),
                 made -> new Observation.SrqCreated(pd, maxWr, maxSge, made));
     }
 
     void modifySrq(Step step) {
         if (step.has(Keys.MAX_WR)) {
-            rig.need(Feature.SRQ_RESIZE);
+            context.need(Feature.SRQ_RESIZE);
         }
-        Srq srq = rig.registry().get(step.subject(), Srq.class);
+        Srq srq = context.registry().get(step.subject(), Srq.class);
         OptionalInt maxWr =
-                step.has(Keys.MAX_WR) ? OptionalInt.of(rig.amount(step, Keys.MAX_WR, 0)) : OptionalInt.empty();
+                step.has(Keys.MAX_WR) ? OptionalInt.of(context.amount(step, Keys.MAX_WR, 0)) : OptionalInt.empty();
         OptionalInt limit = step.find(Keys.SRQ_LIMIT)
                 .map(size -> OptionalInt.of(size.given(base -> srq.maxWr())))
                 .orElse(OptionalInt.empty());
-        rig.referee()
+        context.calls()
                 .tell(
                         new Call(
                                 "modify_srq",
                                 step.subject(),
                                 () -> CallText.options(step).strip()),
-                        () -> rig.device().modifySrq(srq, maxWr, limit),
+                        () -> context.device().modifySrq(srq, maxWr, limit),
                         answer -> new Observation.SrqModified(srq, maxWr, limit, answer.errno()));
     }
 
@@ -109,15 +109,15 @@ final class Queues {
         String name = step.subject();
         QpType type = step.get(Keys.TYPE, QpType.RC);
         Srq srq = step.find(Keys.SRQ).map(this::srq).orElse(null);
-        Pd pd = rig.pd(Naming.pd(step));
+        Pd pd = context.pd(Naming.pd(step));
         int wrs = fitting(DEFAULT_WRS, Limit.MAX_QP_WR);
         int sges = fitting(DEFAULT_SGES, Limit.MAX_SGE);
         QpCap cap = new QpCap(
-                rig.amount(step, Keys.MAX_SEND_WR, wrs),
-                rig.amount(step, Keys.MAX_RECV_WR, srq == null ? wrs : 0),
-                rig.amount(step, Keys.MAX_SEND_SGE, sges),
-                rig.amount(step, Keys.MAX_RECV_SGE, srq == null ? sges : 0),
-                rig.amount(step, Keys.MAX_INLINE_DATA, 0));
+                context.amount(step, Keys.MAX_SEND_WR, wrs),
+                context.amount(step, Keys.MAX_RECV_WR, srq == null ? wrs : 0),
+                context.amount(step, Keys.MAX_SEND_SGE, sges),
+                context.amount(step, Keys.MAX_RECV_SGE, srq == null ? sges : 0),
+                context.amount(step, Keys.MAX_INLINE_DATA, 0));
         QpInitAttr init = new QpInitAttr(
                 type,
                 cq(Naming.sendCq(step)),
@@ -125,64 +125,65 @@ final class Queues {
                 srq,
                 cap,
                 step.is(Keys.SQ_SIG_ALL),
-                rig.amount(step, Keys.of(QpField.PORT_NUM), rig.info().port().number()));
-        rig.create(
+                context.amount(
+                        step, Keys.of(QpField.PORT_NUM), context.info().port().number()));
+        context.create(
                         name,
                         new Call("create_qp", name, () -> type + CallText.options(step, Keys.TYPE)),
-                        () -> rig.device().createQp(pd, init),
+                        () -> context.device().createQp(pd, init),
                         made -> new Observation.QpCreated(pd, init, made))
                 .ifPresent(qp -> endpoints.put(
                         name,
                         new Endpoint(
                                 name, endpoints.size(), qp, init, Naming.pd(step), peers.getOrDefault(name, name))));
-        if (!rig.info().qpTypes().contains(type)) {
-            rig.registry().absent(name, rig.info().lackOf(type));
+        if (!context.info().qpTypes().contains(type)) {
+            context.registry().absent(name, context.info().lackOf(type));
         }
     }
 
     void destroy(Step step) {
         String name = step.subject();
-        Handle handle = rig.registry().get(name, Handle.class);
-        rig.referee()
+        Handle handle = context.registry().get(name, Handle.class);
+        context.calls()
                 .tell(
                         Call.of("destroy", name),
                         () -> {
-                            rig.device().destroy(handle);
-                            rig.registry().absent(name, "the scenario uses " + name + " after destroying it");
+                            context.device().destroy(handle);
+                            context.registry().absent(name, "the scenario uses " + name + " after destroying it");
                         },
                         answer -> new Observation.Destroyed(handle, answer.errno()));
     }
 
     void arm(Step step) {
-        Cq cq = rig.registry().get(step.subject(), Cq.class);
+        Cq cq = context.registry().get(step.subject(), Cq.class);
         boolean solicitedOnly = step.is(Keys.SOLICITED_ONLY);
         Call call = new Call("req_notify_cq", step.subject(), () -> solicitedOnly ? "solicited_only" : "");
         JudgedCalls.Answer<String> answer =
-                rig.referee().attempt(call, () -> rig.device().reqNotifyCq(cq, solicitedOnly));
+                context.calls().attempt(call, () -> context.device().reqNotifyCq(cq, solicitedOnly));
         if (answer.refusal() != null) {
-            throw rig.referee().unanswered(call, String.valueOf(answer.errno()));
+            throw context.calls().unanswered(call, String.valueOf(answer.errno()));
         }
-        rig.referee().record(call, () -> "ok", new Observation.CqArmed(cq, solicitedOnly));
+        context.calls().record(call, () -> "ok", new Observation.CqArmed(cq, solicitedOnly));
     }
 
     private @Nullable Cq cq(String name) {
         if (name.equals(Keys.NONE)) {
             return null;
         }
-        if (!rig.registry().knows(name)) {
+        if (!context.registry().knows(name)) {
             createCq(Step.of(Verb.CREATE_CQ, name));
         }
-        return rig.registry().get(name, Cq.class);
+        return context.registry().get(name, Cq.class);
     }
 
     private Srq srq(String name) {
-        if (!rig.registry().knows(name)) {
+        if (!context.registry().knows(name)) {
             createSrq(Step.of(Verb.CREATE_SRQ, name));
         }
-        return rig.registry().get(name, Srq.class);
+        return context.registry().get(name, Srq.class);
     }
 
     private int fitting(int wanted, Limit limit) {
-        return Math.min(wanted, rig.info().limit(limit));
+        return Math.min(wanted, context.info().limit(limit));
     }
 }

@@ -27,25 +27,25 @@ final class Race {
     /** Lanes start this many spins apart at the most, so that the rounds of a case meet each other at different points. */
     private static final int MOST_STAGGER = 400;
 
-    private final RunContext rig;
+    private final RunContext context;
     private final Consumer<Step> prepare;
     private final SplittableRandom stagger = new SplittableRandom(1);
 
-    /** {@code prepare} takes a step as usual; the referee holds its calls back. */
-    Race(RunContext rig, Consumer<Step> prepare) {
-        this.rig = rig;
+    /** {@code prepare} takes a step as usual; its calls are held back. */
+    Race(RunContext context, Consumer<Step> prepare) {
+        this.context = context;
         this.prepare = prepare;
     }
 
     void run(Step race) {
         List<List<JudgedCalls.Deferred>> lanes = race.chain().stream()
-                .map(lane -> rig.referee().defer(() -> lane(lane)))
+                .map(lane -> context.calls().defer(() -> lane(lane)))
                 .toList();
         List<RemoteCalls.Lane<JudgedCalls.Seen>> threads = lanes.stream()
                 .map(lane -> new RemoteCalls.Lane<>(
                         Seq.map(lane, JudgedCalls.Deferred::call), stagger.nextInt(MOST_STAGGER)))
                 .toList();
-        RemoteCalls remote = rig.remote();
+        RemoteCalls remote = context.remote();
         Call call = new Call(
                 "race",
                 "",
@@ -55,10 +55,11 @@ final class Race {
                                 : lane.get(0).text().name() + " "
                                         + lane.get(0).text().subject())
                         .collect(Collectors.joining(" against ")));
-        rig.referee()
+        context.calls()
                 .recordRace(
                         call,
-                        rig.referee().demand(call, () -> remote == null ? inParallel(threads) : remote.race(threads)));
+                        context.calls()
+                                .demand(call, () -> remote == null ? inParallel(threads) : remote.race(threads)));
     }
 
     /** A lane that has no processor yet comes sooner if this one gives way. */
@@ -76,20 +77,20 @@ final class Race {
             prepare.accept(step);
             return;
         }
-        Cq cq = rig.registry().get(step.subject(), Cq.class);
+        Cq cq = context.registry().get(step.subject(), Cq.class);
         Call call = Call.of("poll_cq", step.subject());
         for (int round = 0; round < step.find(Keys.COUNT).map(Size::offset).orElse(1); round++) {
-            rig.referee()
+            context.calls()
                     .issue(
                             call,
-                            () -> rig.device().pollCq(cq, BATCH),
+                            () -> context.device().pollCq(cq, BATCH),
                             answer -> answer.text(batch -> batch.isEmpty() ? "nothing" : CallText.completions(batch)),
                             answer -> new Observation.Polled(
                                     cq,
                                     Objects.requireNonNullElse(answer.value(), List.of()),
                                     answer.errno(),
                                     false,
-                                    rig.device().nowNs()));
+                                    context.device().nowNs()));
         }
     }
 

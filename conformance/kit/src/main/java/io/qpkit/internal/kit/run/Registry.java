@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The objects of a case by name. */
 final class Registry implements Labels {
@@ -30,6 +31,11 @@ final class Registry implements Labels {
 
     boolean knows(String name) {
         return live.containsKey(name) || absences.containsKey(name);
+    }
+
+    @Nullable
+    Handle find(String name) {
+        return live.get(name);
     }
 
     boolean isLive(String name) {

@@ -20,7 +20,7 @@ record RunContext(
         Device device,
         DeviceInfo info,
         RuleBook rules,
-        JudgedCalls referee,
+        JudgedCalls calls,
         Registry registry,
         Placement placement,
         @Nullable RemoteCalls remote) {
@@ -42,7 +42,7 @@ record RunContext(
     <H extends Handle> Optional<H> create(
             String name, Call call, JudgedCalls.Query<H> query, Function<Observation.Made<H>, Observation> observe) {
         placement.prepare(name);
-        Observation.Made<H> made = referee.make(
+        Observation.Made<H> made = calls.make(
                 call,
                 () -> {
                     H handle = query.call();

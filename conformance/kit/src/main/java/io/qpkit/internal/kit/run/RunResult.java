@@ -1,20 +1,22 @@
 package io.qpkit.internal.kit.run;
 
 import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.Rule;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /**
  * A case's result, with how far it got.
  *
- * @param evidence present if a judged call ended it
+ * @param evidence for each finding that a judged call showed
  */
 public record RunResult(
         CaseResult result,
         int stepsTaken,
         List<Rule> rules,
         Set<Cell> cells,
-        @Nullable Evidence evidence) {}
+        Function<Finding, Optional<Evidence>> evidence) {}

@@ -1,6 +1,10 @@
 package io.qpkit.internal.kit.run;
 
 import io.qpkit.internal.host.Host;
+import io.qpkit.internal.profile.Profile;
+import io.qpkit.verbs.DeviceInfo;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,29 +13,35 @@ import org.jspecify.annotations.Nullable;
  * @param strict has a warning fail its case
  * @param peer the device of the second QP
  * @param host where the devices are, if not in this process; the runner closes it
+ * @param profile says what the device is known to do, so that nobody waits for what it will not
  */
 public record RunSettings(
         boolean strict,
-        Timeouts patience,
+        Timeouts timeouts,
         @Nullable DeviceSource peer,
-        @Nullable Host host) {
+        @Nullable Host host,
+        Function<DeviceInfo, Optional<Profile>> profile) {
     public static RunSettings standard() {
-        return new RunSettings(false, Timeouts.STANDARD, null, null);
+        return new RunSettings(false, Timeouts.STANDARD, null, null, device -> Optional.empty());
     }
 
     public RunSettings withStrict(boolean value) {
-        return new RunSettings(value, patience, peer, host);
+        return new RunSettings(value, timeouts, peer, host, profile);
     }
 
-    public RunSettings withPatience(Timeouts value) {
-        return new RunSettings(strict, value, peer, host);
+    public RunSettings withTimeouts(Timeouts value) {
+        return new RunSettings(strict, value, peer, host, profile);
     }
 
     public RunSettings withPeer(DeviceSource value) {
-        return new RunSettings(strict, patience, value, host);
+        return new RunSettings(strict, timeouts, value, host, profile);
     }
 
     public RunSettings withHost(Host value) {
-        return new RunSettings(strict, patience, peer, value);
+        return new RunSettings(strict, timeouts, peer, value, profile);
+    }
+
+    public RunSettings withProfile(Function<DeviceInfo, Optional<Profile>> value) {
+        return new RunSettings(strict, timeouts, peer, host, value);
     }
 }

@@ -3,19 +3,19 @@ package io.qpkit.internal.kit.run;
 import io.qpkit.internal.host.Host;
 import io.qpkit.internal.host.HostLostException;
 import io.qpkit.internal.kit.result.CaseResult;
-import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.TraceLine;
 import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.internal.kit.scenario.Journal;
 import io.qpkit.internal.kit.scenario.Scenario;
 import io.qpkit.internal.model.graph.StateGraph;
-import io.qpkit.internal.model.lists.Seq;
-import io.qpkit.internal.model.rule.RuleHit;
 import io.qpkit.internal.model.rule.RuleIndex;
+import io.qpkit.internal.profile.Departure;
+import io.qpkit.internal.profile.Profile;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -32,38 +32,36 @@ public final class Runner implements AutoCloseable {
     private static final long WATCHDOG_MS = 100;
     private static final Duration NO_LIMIT = Duration.ofNanos(Long.MAX_VALUE);
 
-    private record Ending(
-            CaseRecord score,
-            @Nullable CaseStopped stop,
-            boolean hasty,
-            int stepsTaken,
-            @Nullable Evidence evidence) {
-        Optional<Finding> failure() {
-            return stop == null ? Optional.empty() : stop.failure();
+    /** {@code run} is null if the device could not be opened again. */
+    private record Attempt(
+            Findings findings, @Nullable ScenarioRun run, Optional<CaseStopped> stop, HostChecks.Findings ofHost) {
+        int stepsTaken() {
+            return run == null ? 0 : run.stepsTaken();
         }
     }
 
-    private record Checked(Ending ending, HostChecks.Findings findings) {}
-
-    private final RuleIndex laws;
+    private final RuleIndex rules;
     private final StateGraph graph;
     private final DeviceSource source;
     private final RunSettings settings;
     private final @Nullable Consumer<TraceLine> listener;
     private final DeviceInfo info;
+    private final List<Departure> profile;
     private ExecutorService caller = newCaller();
     private @Nullable OpenDevice open;
     private boolean leftStuck;
 
     private Runner(RuleBook rules, DeviceSource source, RunSettings settings, @Nullable Consumer<TraceLine> listener)
             throws DeviceUnavailableException {
-        this.laws = new RuleIndex(rules);
+        this.rules = new RuleIndex(rules);
         this.graph = new StateGraph(rules);
         this.source = source;
         this.settings = settings;
         this.listener = listener;
         try {
             this.info = opened().info();
+            this.profile =
+                    settings.profile().apply(info).map(Profile::departures).orElse(List.of());
         } catch (DeviceUnavailableException | RuntimeException e) {
             close();
             throw e;
@@ -85,8 +83,8 @@ public final class Runner implements AutoCloseable {
         return info;
     }
 
-    public Timeouts patience() {
-        return settings.patience();
+    public Timeouts timeouts() {
+        return settings.timeouts();
     }
 
     /** Whether a call has never returned, so that only the end of the process frees what it holds. */
@@ -95,37 +93,47 @@ public final class Runner implements AutoCloseable {
     }
 
     public CaseResult run(Case subject) throws DeviceUnavailableException {
-        return trial(subject, settings.patience(), null).result();
+        return run(subject, settings.timeouts(), null).result();
     }
 
     /** Runs a case with deadlines of its own, and writes each step to the journal before it is issued. */
-    public RunResult trial(Case subject, Timeouts patience, @Nullable Journal journal)
-            throws DeviceUnavailableException {
+    public RunResult run(Case subject, Timeouts timeouts, @Nullable Journal journal) throws DeviceUnavailableException {
         long startNs = System.nanoTime();
-        Checked checked = check(subject.scenario(), patience, journal);
-        // A busy machine can hold a packet up for longer than a settle step lasts; that is not the device's fault.
-        if (checked.ending().hasty() && checked.findings().failures().isEmpty()) {
-            checked = check(subject.scenario(), patience.unhurried(), journal);
-        }
-        Ending ending = checked.ending();
-        CaseRecord score = ending.score();
-        CaseResult result = checked.findings()
-                .addedTo(score.result(
-                        subject, ending.stop(), settings.strict(), Duration.ofNanos(System.nanoTime() - startNs)));
+        Attempt first = attempt(subject, timeouts, journal);
+        // A busy machine can hold a packet up for longer than a short wait lasts; the device is not to blame for that.
+        boolean again = first.run() != null
+                && first.ofHost().failures().isEmpty()
+                && first.stop().flatMap(CaseStopped::failure).isEmpty()
+                && first.run().calls().mayNeedMoreTime();
+        Attempt attempt = again ? attempt(subject, timeouts.unhurried(), journal) : first;
+        Findings findings = attempt.findings();
+        CaseResult result = attempt.ofHost()
+                .addedTo(findings.result(
+                        subject,
+                        attempt.stop().map(CaseStopped::getMessage).orElse(null),
+                        settings.strict(),
+                        Duration.ofNanos(System.nanoTime() - startNs)));
         return new RunResult(
                 result,
-                ending.stepsTaken(),
-                Seq.map(score.notes(), RuleHit::rule),
-                score.cells(),
-                checked.findings().failures().isEmpty() ? ending.evidence() : null);
+                attempt.stepsTaken(),
+                findings.rulesHit(),
+                findings.cells(),
+                finding -> Optional.ofNullable(attempt.run()).flatMap(run -> run.evidence(finding)));
     }
 
     /** The calls that a scenario comes to, for a device that is trusted not to hang. */
     public Evidence observe(Scenario scenario) throws DeviceUnavailableException {
-        ScenarioRun performance =
-                new ScenarioRun(scenario, laws, graph, opened(), settings.patience(), new Transcript(null), step -> {});
-        performance.perform();
-        return performance.observed();
+        ScenarioRun run = new ScenarioRun(
+                scenario,
+                rules,
+                graph,
+                opened(),
+                settings.timeouts(),
+                new Transcript(null),
+                new Findings("", profile),
+                step -> {});
+        run.run();
+        return run.observed();
     }
 
     /** Closes the device, and gives what its host shows then. No case may follow. */
@@ -135,7 +143,7 @@ public final class Runner implements AutoCloseable {
             return HostChecks.Findings.NONE;
         }
         closeDevice();
-        return new HostChecks(laws.book(), host).afterLastCase();
+        return new HostChecks(rules.book(), host).afterLastCase();
     }
 
     @Override
@@ -147,80 +155,82 @@ public final class Runner implements AutoCloseable {
         }
     }
 
-    private Checked check(Scenario scenario, Timeouts patience, @Nullable Journal journal)
+    private Attempt attempt(Case subject, Timeouts timeouts, @Nullable Journal journal)
             throws DeviceUnavailableException {
         Transcript transcript = new Transcript(listener);
+        Findings findings = new Findings(subject.id(), profile);
+        Scenario scenario = subject.scenario();
         Host host = settings.host();
-        if (host == null) {
-            return new Checked(perform(scenario, patience, journal, transcript), HostChecks.Findings.NONE);
-        }
-        Ending ending;
-        try {
-            ending = perform(scenario, patience, journal, transcript);
-        } catch (HostLostException onReopening) {
-            ending = new Ending(CaseRecord.NONE, null, false, 0, null);
-        }
-        int steps = ending.stepsTaken();
-        HostChecks.Findings findings = new HostChecks(laws.book(), host)
-                .afterCase(transcript, ending.failure(), () -> Journal.textOf(scenario, steps));
-        if (!findings.failures().isEmpty()) {
-            host.reboot();
-            closeDevice();
-        }
-        return new Checked(ending, findings);
-    }
-
-    private Ending perform(Scenario scenario, Timeouts patience, @Nullable Journal journal, Transcript transcript)
-            throws DeviceUnavailableException {
+        ScenarioRun run = null;
+        Optional<CaseStopped> stop = Optional.empty();
         if (journal != null) {
             journal.begin(scenario);
         }
-        ScenarioRun performance = new ScenarioRun(
-                scenario, laws, graph, opened(), patience, transcript, journal == null ? step -> {} : journal::add);
-        Future<Ending> running = caller.submit(() -> {
-            CaseStopped stop = performance.perform();
-            return new Ending(
-                    performance.referee().score(),
-                    stop,
-                    stop != null
-                            && stop.failure().isPresent()
-                            && performance.referee().blamesHaste(),
-                    performance.stepsTaken(),
-                    performance.evidence());
-        });
+        try {
+            run = new ScenarioRun(
+                    scenario,
+                    rules,
+                    graph,
+                    opened(),
+                    timeouts,
+                    transcript,
+                    findings,
+                    journal == null ? step -> {} : journal::add);
+            stop = await(run, timeouts, transcript);
+        } catch (HostLostException onReopening) {
+            if (host == null) {
+                throw onReopening;
+            }
+        }
+        int steps = run == null ? 0 : run.stepsTaken();
+        HostChecks.Findings ofHost = host == null
+                ? HostChecks.Findings.NONE
+                : new HostChecks(rules.book(), host)
+                        .afterCase(
+                                transcript, stop.flatMap(CaseStopped::failure), () -> Journal.textOf(scenario, steps));
+        if (host != null && !ofHost.failures().isEmpty()) {
+            host.reboot();
+            closeDevice();
+        }
+        return new Attempt(findings, run, stop, ofHost);
+    }
+
+    private Optional<CaseStopped> await(ScenarioRun run, Timeouts timeouts, Transcript transcript)
+            throws DeviceUnavailableException {
+        Future<Optional<CaseStopped>> running = caller.submit(run::run);
         while (true) {
-            Optional<Ending> ending = outcome(running, Duration.ofMillis(WATCHDOG_MS));
-            if (ending.isPresent()) {
-                if (ending.get().failure().isPresent()) {
+            Optional<Optional<CaseStopped>> ended = outcome(running, Duration.ofMillis(WATCHDOG_MS));
+            if (ended.isPresent()) {
+                if (!run.isTornDown() || !run.calls().findings().newViolations().isEmpty()) {
                     closeDevice();
                 }
-                return ending.get();
+                return ended.get();
             }
-            Optional<Call> stuck = transcript.stuck(limit(patience));
+            Optional<Call> stuck = transcript.stuck(limit(timeouts));
             if (stuck.isPresent()) {
-                CaseStopped failure = performance
-                        .referee()
+                CaseStopped stop = run.calls()
                         .unanswered(
                                 stuck.get(),
                                 "no return within "
-                                        + CallText.time(patience.hang().toNanos()));
+                                        + CallText.time(timeouts.hang().toNanos()));
+                stop.failure().ifPresent(failure -> run.calls().findings().add(failure, null));
                 transcript.abandon();
                 abandonCaller();
                 // Closing it would free objects under the call that is still in it.
                 open = null;
-                return new Ending(CaseRecord.NONE, failure, false, performance.stepsTaken(), null);
+                return Optional.of(stop);
             }
         }
     }
 
     /** A host has limits of its own, and can say why a call did not return. */
-    private Duration limit(Timeouts patience) {
-        return settings.host() == null ? patience.hang() : NO_LIMIT;
+    private Duration limit(Timeouts timeouts) {
+        return settings.host() == null ? timeouts.hang() : NO_LIMIT;
     }
 
     private OpenDevice opened() throws DeviceUnavailableException {
         if (open == null) {
-            Duration limit = limit(settings.patience());
+            Duration limit = limit(settings.timeouts());
             Future<OpenDevice> opening = caller.submit(() -> {
                 try {
                     return OpenDevice.from(source, settings);
@@ -246,7 +256,7 @@ public final class Runner implements AutoCloseable {
         if (closing != null) {
             try {
                 caller.submit(closing.device()::close)
-                        .get(limit(settings.patience()).toNanos(), TimeUnit.NANOSECONDS);
+                        .get(limit(settings.timeouts()).toNanos(), TimeUnit.NANOSECONDS);
             } catch (TimeoutException | ExecutionException e) {
                 // The case has its result already, and the next one opens the device afresh.
                 abandonCaller();

@@ -1,10 +1,12 @@
 package io.qpkit.internal.kit.run;
 
+import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.scenario.KeyChoice;
 import io.qpkit.internal.kit.scenario.Keys;
 import io.qpkit.internal.kit.scenario.Scenario;
 import io.qpkit.internal.kit.scenario.Step;
 import io.qpkit.internal.kit.scenario.Verb;
+import io.qpkit.internal.model.Model;
 import io.qpkit.internal.model.graph.StateGraph;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.model.rule.RuleIndex;
@@ -22,109 +24,142 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** One scenario on one open device, from its first step to the destruction of what it made. */
 final class ScenarioRun {
     private final Scenario scenario;
     private final StateGraph graph;
     private final Transcript transcript;
-    private final RunContext rig;
+    private final RunContext context;
     private final Queues queues;
     private final Addresses addresses;
     private final Buffers buffers;
     private final Modifies modifies;
     private final Posts posts;
-    private final Polling watch;
+    private final Polling polling;
     private final Race race;
     private final Consumer<Step> beforeStep;
     private int stepsTaken;
+    private boolean tornDown;
 
     ScenarioRun(
             Scenario scenario,
-            RuleIndex laws,
+            RuleIndex rules,
             StateGraph graph,
             OpenDevice open,
-            Timeouts patience,
+            Timeouts timeouts,
             Transcript transcript,
+            Findings findings,
             Consumer<Step> beforeStep) {
         this.beforeStep = beforeStep;
         Registry registry = new Registry();
         this.scenario = scenario;
         this.graph = graph;
         this.transcript = transcript;
-        this.rig = new RunContext(
+        this.context = new RunContext(
                 open.device(),
                 open.info(),
-                laws.book(),
-                new JudgedCalls(laws, open.info(), registry, transcript),
+                rules.book(),
+                new JudgedCalls(rules, open.info(), registry, transcript, findings),
                 registry,
                 new Placement(open.device(), scenario),
                 open.remote());
-        this.queues = new Queues(rig, scenario);
-        this.addresses = new Addresses(rig);
-        this.buffers = new Buffers(rig, open.slab());
-        this.modifies = new Modifies(rig, queues, addresses);
-        this.posts = new Posts(rig, scenario, queues, modifies, buffers, addresses);
-        this.watch = new Polling(rig, buffers, patience, posts::requests);
-        this.race = new Race(rig, this::take);
-        open.slab().rewind();
+        this.queues = new Queues(context, scenario);
+        this.addresses = new Addresses(context);
+        this.buffers = new Buffers(context, open.pool());
+        this.modifies = new Modifies(context, queues, addresses);
+        this.posts = new Posts(context, scenario, queues, modifies, buffers, addresses);
+        this.polling = new Polling(context, buffers, timeouts, posts::requests);
+        this.race = new Race(context, this::take);
+        open.pool().rewind();
         if (open.remote() != null) {
             open.remote().releaseMemory();
         }
     }
 
-    JudgedCalls referee() {
-        return rig.referee();
+    JudgedCalls calls() {
+        return context.calls();
     }
 
     int stepsTaken() {
         return stepsTaken;
     }
 
-    @Nullable
-    Evidence evidence() {
-        return rig.referee().evidence(rig.info(), rig.registry());
+    Optional<Evidence> evidence(Finding finding) {
+        return context.calls()
+                .findings()
+                .placeOf(finding)
+                .map(place -> context.calls().evidence(context.info(), place));
     }
 
     Evidence observed() {
-        return rig.referee().observed(rig.info(), rig.registry());
+        return context.calls().observed(context.info());
     }
 
-    /** Says what stopped the case, if anything did. After a failure the device is in no known state, and is left as it is. */
-    @Nullable
-    CaseStopped perform() {
-        CaseStopped stop = null;
-        try {
-            steps();
-        } catch (CaseStopped stopped) {
-            stop = stopped;
+    /** Whether its objects were destroyed. Otherwise the device is in no known state, and is left as it is. */
+    boolean isTornDown() {
+        return tornDown;
+    }
+
+    /** Says why the steps did not all run, if they did not. */
+    Optional<CaseStopped> run() {
+        Optional<CaseStopped> stop = attempt(this::steps);
+        Findings findings = context.calls().findings();
+        if (stop.isPresent() && findings.hasViolation()) {
+            findings.addUnjudged("the case ended at step " + transcript.step() + ": "
+                    + (stop.get().failure().isPresent()
+                            ? "a call got no answer"
+                            : stop.get().getMessage()));
         }
-        try {
-            if (stop == null || stop.failure().isEmpty()) {
-                tearDown();
-            }
+        if (findings.hasViolation() && findings.hasUnjudged()) {
             return stop;
+        }
+        Optional<CaseStopped> late = attempt(this::tearDown);
+        tornDown = late.isEmpty();
+        return late.or(() -> stop);
+    }
+
+    private Optional<CaseStopped> attempt(Runnable work) {
+        try {
+            work.run();
+            return Optional.empty();
         } catch (CaseStopped stopped) {
-            return stopped;
+            stopped.failure().ifPresent(failure -> context.calls().findings().add(failure, null));
+            return Optional.of(stopped);
         }
     }
 
     private void steps() {
-        new TreeSet<>(scenario.needs()).forEach(rig::need);
-        scenario.qps().forEach(queues::createQp);
-
+        new TreeSet<>(scenario.needs()).forEach(context::need);
+        scenario.qps().forEach(this::takeIfJudged);
         for (Step step : scenario.steps()) {
             transcript.enterStep(++stepsTaken);
             beforeStep.accept(step);
-            take(step);
+            takeIfJudged(step);
         }
         transcript.enterStep(stepsTaken + 1);
-        watch.everything(posts.requests() > 0);
-        rig.referee().conclude();
+        polling.everything(posts.requests() > 0);
+        context.calls().conclude();
+    }
+
+    /** A step on a QP that has dropped out would only be a call on a device in no known state. */
+    private void takeIfJudged(Step step) {
+        Handle subject = context.registry().find(step.subject());
+        boolean ofQps = subject instanceof Qp
+                || subject instanceof Cq
+                || subject instanceof Srq
+                || step.subject().isEmpty();
+        Model.Judged judged = ofQps ? context.calls().model().judged(subject) : Model.Judged.FULLY;
+        if (judged != Model.Judged.NOT) {
+            take(step);
+        }
+        if (judged == Model.Judged.FULLY) {
+            context.calls().findings().countStep();
+        }
     }
 
     private void take(Step step) {
@@ -138,19 +173,19 @@ final class ScenarioRun {
             case BRING -> bring(step);
             case MODIFY -> modifies.modify(step);
             case MODIFY_SRQ -> queues.modifySrq(step);
-            case QUERY -> watch.query(rig.registry().get(step.subject(), Handle.class));
+            case QUERY -> polling.query(context.registry().get(step.subject(), Handle.class));
             case POST_SEND -> posts.send(step);
             case POST_RECV -> posts.receive(step);
             case POST_SRQ_RECV -> posts.receiveOnSrq(step);
             case ATTACH, DETACH -> addresses.changeGroup(step);
             case NOTIFY -> queues.arm(step);
             case STORE -> buffers.store(step);
-            case POLL -> watch.poll(rig.registry().get(step.subject(), Cq.class));
-            case EVENTS -> watch.events();
-            case CHECK_MEMORY -> watch.memory();
+            case POLL -> polling.poll(context.registry().get(step.subject(), Cq.class));
+            case EVENTS -> polling.events();
+            case CHECK_MEMORY -> polling.memory();
             case RACE -> race.run(step);
-            case SETTLE -> watch.settle();
-            case WAIT -> watch.pause(Duration.ofMillis(step.get(Keys.MS, 0)));
+            case SETTLE -> polling.settle();
+            case WAIT -> polling.pause(Duration.ofMillis(step.get(Keys.MS, 0)));
         }
     }
 
@@ -158,15 +193,15 @@ final class ScenarioRun {
     private void bring(Step step) {
         Endpoint endpoint = queues.endpoint(step.subject());
         QpState to = step.get(Keys.TO, QpState.RTS);
-        QpState from = rig.referee().model().likelyState(endpoint.qp());
+        QpState from = context.calls().model().likelyState(endpoint.qp());
         AttrMask unset = Modifies.stated(step);
         for (StateGraph.Edge edge : graph.route(endpoint.type(), from, to)
                 .orElseThrow(() -> CaseStopped.skip(endpoint.type() + " has no way from " + from + " to " + to))) {
             if (edge.byFault()) {
                 posts.send(Step.of(Verb.POST_SEND, endpoint.name()).with(Keys.LKEY, KeyChoice.BAD));
-                watch.poll(Objects.requireNonNull(endpoint.init().sendCq()));
+                polling.poll(Objects.requireNonNull(endpoint.init().sendCq()));
             } else {
-                Cell cell = rig.rules().transitions().cell(endpoint.type(), edge.from(), edge.to());
+                Cell cell = context.rules().transitions().cell(endpoint.type(), edge.from(), edge.to());
                 AttrMask mask = cell.minimal()
                         .with(new AttrMask(unset.bits() & cell.optional().bits()));
                 unset = unset.without(mask);
@@ -176,8 +211,8 @@ final class ScenarioRun {
             }
         }
         // Besides checking, the query tells a driver such as mlx5 of a state that its hardware entered by itself.
-        watch.query(endpoint.qp());
-        QpState reached = rig.referee().model().likelyState(endpoint.qp());
+        polling.query(endpoint.qp());
+        QpState reached = context.calls().model().likelyState(endpoint.qp());
         if (to == QpState.SQE && reached != to) {
             throw CaseStopped.skip("the device's " + endpoint.type() + " QP is in " + reached + " and not in " + to);
         }
@@ -187,16 +222,16 @@ final class ScenarioRun {
         addresses.leaveGroups();
         List<Handle> left = new ArrayList<>();
         Stream.of(Qp.class, Srq.class, Ah.class, Mr.class, Cq.class, Pd.class)
-                .forEach(kind -> left.addAll(rig.registry().all(kind)));
+                .forEach(kind -> left.addAll(context.registry().all(kind)));
         for (Handle handle : left) {
-            Call call = Call.of("destroy", rig.registry().of(handle));
+            Call call = Call.of("destroy", context.registry().of(handle));
             JudgedCalls.Answer<String> answer =
-                    rig.referee().attempt(call, () -> rig.device().destroy(handle));
+                    context.calls().attempt(call, () -> context.device().destroy(handle));
             if (answer.refusal() != null) {
-                rig.referee().mention(call, String.valueOf(answer.errno()));
-                throw rig.referee().failure(rig.rules().rule(RuleId.DESTROY_ACCEPTED.id()), "success");
+                context.calls().mention(call, String.valueOf(answer.errno()));
+                throw context.calls().failure(context.rules().rule(RuleId.DESTROY_ACCEPTED.id()), "success");
             }
         }
-        watch.discardEvents();
+        polling.discardEvents();
     }
 }

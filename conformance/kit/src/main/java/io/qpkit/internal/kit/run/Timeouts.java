@@ -39,6 +39,11 @@ public record Timeouts(Duration deadline, Duration settle, Duration quiet, Durat
         return deadline.dividedBy(4);
     }
 
+    boolean isUnhurried() {
+        return settle.equals(deadline);
+    }
+
+    /** No short wait stands in for a deadline. */
     Timeouts unhurried() {
         return new Timeouts(deadline, deadline, quiet, hang, scale);
     }

@@ -38,6 +38,10 @@ final class Transcript {
         this.listener = listener;
     }
 
+    int step() {
+        return step;
+    }
+
     void enterStep(int number) {
         step = number;
     }

@@ -2,7 +2,6 @@ package io.qpkit.internal.kit.trace;
 
 import io.qpkit.internal.explain.ValueChecks;
 import io.qpkit.internal.trace.Entry;
-import io.qpkit.model.internal.state.TransportState;
 import io.qpkit.verbs.AhAttr;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.Port;
@@ -72,7 +71,7 @@ final class End {
     }
 
     int destQpNum() {
-        return (int) attr.get(QpField.DEST_QP_NUM) & TransportState.PSN_MASK;
+        return (int) attr.get(QpField.DEST_QP_NUM) & 0xffffff;
     }
 
     AhAttr.@Nullable Grh grh() {

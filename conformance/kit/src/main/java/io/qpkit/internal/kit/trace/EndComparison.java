@@ -5,7 +5,6 @@ import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.model.rule.RuleIndex;
 import io.qpkit.internal.rules.Fault;
 import io.qpkit.internal.rules.FaultRule;
-import io.qpkit.model.internal.state.TransportState;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.AhAttr;
@@ -83,12 +82,12 @@ final class EndComparison {
     }
 
     private void comparePsns(boolean inStep) {
-        long sent = sender.attr.get(QpField.SQ_PSN) & TransportState.PSN_MASK;
-        long expected = receiver.attr.get(QpField.RQ_PSN) & TransportState.PSN_MASK;
+        long sent = sender.attr.get(QpField.SQ_PSN) & 0xffffff;
+        long expected = receiver.attr.get(QpField.RQ_PSN) & 0xffffff;
         if (sender.type != QpType.RC || !sender.attr.has(QpField.SQ_PSN) || sent == expected) {
             return;
         }
-        boolean ahead = ((sent - expected) & TransportState.PSN_MASK) <= TransportState.PSN_MASK / 2;
+        boolean ahead = ((sent - expected) & 0xffffff) <= 0xffffff / 2;
         found.add(new Mismatch(
                 "PSNs",
                 sender.name() + " has sq_psn " + psn(sent) + " and its peer " + receiver.name() + " has rq_psn "
@@ -180,7 +179,7 @@ final class EndComparison {
     }
 
     private @Nullable Rule rule(Fault fault) {
-        return laws.fault(fault, sender.type).map(FaultRule::rule).orElse(null);
+        return laws.error(fault, sender.type).map(FaultRule::rule).orElse(null);
     }
 
     /** Hardware reports some of these as an access error. */

@@ -8,8 +8,6 @@ import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.rules.Amount;
 import io.qpkit.internal.trace.Entry;
 import io.qpkit.internal.trace.Work;
-import io.qpkit.model.internal.state.Request;
-import io.qpkit.model.internal.state.TransportState;
 import io.qpkit.verbs.AhAttr;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
@@ -22,7 +20,6 @@ import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.SendFlag;
-import io.qpkit.verbs.SendWr;
 import io.qpkit.verbs.WrOpcode;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -231,7 +228,7 @@ final class TraceSteps {
         if (field == QpField.DEST_QP_NUM) {
             End end = firstEnds.get(List.of(place.file(), made.id()));
             End peer = end == null ? null : connections.peerOf(end);
-            return value <= TransportState.PSN_MASK && (end == null || peer == null || end.destQpNum() == peer.qpNum);
+            return value <= 0xffffff && (end == null || peer == null || end.destQpNum() == peer.qpNum);
         }
         return (field == QpField.PORT_NUM || field == QpField.ALT_PORT_NUM)
                 && port(made.context(), (int) value) != null;
@@ -284,7 +281,13 @@ final class TraceSteps {
         if (work.isReceive()) {
             add(step);
         } else if (opcode != null) {
-            if (withStandIn.contains(qp) && new Request(SendWr.of(0, opcode, List.of()), 0).takesReceive()) {
+            if (withStandIn.contains(qp)
+                    && Set.of(
+                                    WrOpcode.SEND,
+                                    WrOpcode.SEND_WITH_IMM,
+                                    WrOpcode.SEND_WITH_INV,
+                                    WrOpcode.RDMA_WRITE_WITH_IMM)
+                            .contains(opcode)) {
                 add(Step.of(Verb.POST_RECV, qp + "-peer").sized(Keys.LENGTH, length));
             }
             step = step.with(Keys.OPCODE, opcode).with(Keys.SIGNALED, work.has(SendFlag.SIGNALED));

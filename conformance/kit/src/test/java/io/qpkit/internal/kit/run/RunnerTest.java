@@ -143,7 +143,7 @@ class RunnerTest {
                 Runner.open(RuleBook.standard(), () -> devices.next().open(), RunSettings.standard())) {
             List<CaseResult> results = List.of(
                     runner.run(scenario("RC", FLUSH)),
-                    runner.trial(scenario("RC", FLUSH), brief, null).result(),
+                    runner.run(scenario("RC", FLUSH), brief, null).result(),
                     runner.run(scenario("RC", FLUSH)));
 
             assertThat(results)

@@ -49,7 +49,7 @@ class MutantKiller {
 
     /** A mutant that spins is for PIT to end, with its process. */
     private static final RunSettings SETTINGS = RunSettings.standard()
-            .withPatience(new Timeouts(
+            .withTimeouts(new Timeouts(
                     Timeouts.STANDARD.deadline(),
                     Timeouts.STANDARD.settle(),
                     Timeouts.STANDARD.quiet(),

@@ -10,9 +10,12 @@ import static io.qpkit.verbs.WrOpcode.SEND_WITH_IMM;
 
 import io.qpkit.model.internal.rules.Proves;
 import io.qpkit.model.internal.rules.RuleExamples;
+import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.QpInitAttr;
 import io.qpkit.verbs.WcOpcode;
+import io.qpkit.verbs.WcStatus;
+import java.util.Set;
 
 /** Which completions come, and what they hold. */
 class CompletionTest extends RuleExamples {
@@ -101,7 +104,8 @@ class CompletionTest extends RuleExamples {
         post(b, recv(1));
         post(a, datagram(2));
         accepts(() -> poll(b, receivedFrom(a, 1)));
-        rejects(() -> poll(b, done(1, WcOpcode.RECV, 4, GRH)));
+        rejects(() ->
+                poll(b, new Completion(1, WcStatus.SUCCESS, b.qpNum(), WcOpcode.RECV, 4, Set.of(GRH), 0, a.qpNum())));
     }
 
     @Proves("completion.immediate")

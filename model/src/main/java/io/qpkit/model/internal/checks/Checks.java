@@ -1,0 +1,94 @@
+package io.qpkit.model.internal.checks;
+
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.observation.Observation;
+import io.qpkit.model.internal.rules.create.OtherObjects;
+import io.qpkit.model.internal.rules.create.QpCreation;
+import io.qpkit.model.internal.rules.event.CqEvents;
+import io.qpkit.model.internal.rules.flush.UnseenPeer;
+import io.qpkit.model.internal.rules.modify.ModifyCheck;
+import io.qpkit.model.internal.rules.modify.QueryCheck;
+import io.qpkit.model.internal.rules.post.Chain;
+import io.qpkit.model.internal.rules.post.RecvPost;
+import io.qpkit.model.internal.rules.post.SendPost;
+import io.qpkit.model.internal.rules.srq.SrqCalls;
+import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.Request;
+import io.qpkit.verbs.Qp;
+import io.qpkit.verbs.RecvWr;
+import io.qpkit.verbs.SendWr;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** The states that a call leads to from one state, each with the rules that it breaks. */
+public final class Checks {
+    private Checks() {}
+
+    /** One check for each request that the device has looked at. */
+    public static List<Function<DeviceState, List<DeviceState>>> ofPost(Observation call) {
+        List<Function<DeviceState, List<DeviceState>>> checks = new ArrayList<>(1);
+        if (call instanceof Observation.SendsPosted posted) {
+            Chain chain = new Chain(posted.chain().size(), posted.refusal(), posted.badWr());
+            for (SendWr wr : posted.chain().subList(0, chain.judged())) {
+                Request request = new Request(wr, posted.atNs());
+                int position = checks.size();
+                checks.add(state ->
+                        chain.judge(state, position, new SendPost(state, state.qp(posted.qp()), request)::judge));
+            }
+        } else if (call instanceof Observation.RecvsPosted posted) {
+            Chain chain = new Chain(posted.chain().size(), posted.refusal(), posted.badWr());
+            for (RecvWr wr : posted.chain().subList(0, chain.judged())) {
+                int position = checks.size();
+                checks.add(state -> chain.judge(
+                        state, position, refusal -> new RecvPost(state, wr).judge(posted.queue(), refusal)));
+            }
+        }
+        return checks;
+    }
+
+    /** For a call that is neither a post, a poll nor a destroy. */
+    public static List<DeviceState> ofCall(DeviceState state, Observation call) {
+        if (call instanceof Observation.QpModified modified) {
+            return orFailedUnseen(state, modified.qp(), each -> new ModifyCheck(each, modified).judge());
+        }
+        if (call instanceof Observation.QpQueried queried) {
+            return orFailedUnseen(
+                    state,
+                    queried.qp(),
+                    each -> new QueryCheck(
+                                    each.qp(queried.qp()),
+                                    queried.attr(),
+                                    each.inventory().hasTraffic())
+                            .judge(each));
+        }
+        if (call instanceof Observation.QpCreated created) {
+            return List.of(new QpCreation(state, created).judge());
+        }
+        if (call instanceof Observation.Creation created) {
+            return List.of(OtherObjects.judge(state, created));
+        }
+        if (call instanceof Observation.CqArmed armed) {
+            return state.followsPeers() ? CqEvents.arm(state, armed) : List.of(state);
+        }
+        if (call instanceof Observation.SrqModified modified) {
+            return new SrqCalls(state, modified).modify();
+        }
+        if (call instanceof Observation.SrqQueried queried) {
+            return SrqCalls.query(state, queried);
+        }
+        return List.of(OtherObjects.multicastAttach(state, (Observation.GroupChanged) call));
+    }
+
+    /** What breaks a rule in the QP's last known state may be right in the one that an unseen peer has pushed it into. */
+    private static List<DeviceState> orFailedUnseen(
+            DeviceState state, Qp qp, Function<DeviceState, List<DeviceState>> check) {
+        List<DeviceState> results = check.apply(state);
+        List<DeviceState> failed = results.get(0).isViolated()
+                ? Seq.flatMap(UnseenPeer.failUnseen(state, state.qp(qp)), check).stream()
+                        .filter(each -> !each.isViolated())
+                        .toList()
+                : List.of();
+        return failed.isEmpty() ? results : failed;
+    }
+}

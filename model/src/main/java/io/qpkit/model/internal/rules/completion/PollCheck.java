@@ -1,0 +1,99 @@
+package io.qpkit.model.internal.rules.completion;
+
+import io.qpkit.internal.model.observation.Observation;
+import io.qpkit.model.internal.diagnose.History;
+import io.qpkit.model.internal.diagnose.Match;
+import io.qpkit.model.internal.rules.event.CqEvents;
+import io.qpkit.model.internal.state.Control;
+import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.ExpectedCompletion;
+import io.qpkit.model.internal.state.QueuePair;
+import io.qpkit.model.internal.state.Side;
+import io.qpkit.model.internal.state.WorkQueue;
+import io.qpkit.verbs.Completion;
+import io.qpkit.verbs.WcOpcode;
+import io.qpkit.verbs.WcStatus;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the queue and the request that a polled completion belongs to. {@code entry} is its place in the batch. */
+public record PollCheck(Observation.Polled polled, int entry, History history) {
+    /** No states if no queue has it next. */
+    public List<DeviceState> next(DeviceState state) {
+        Completion completion = polled.completions().get(entry);
+        if (state.shared().isOverrun(polled.cq())) {
+            return List.of(CqEvents.pollOverrun(state, polled.cq()));
+        }
+        List<DeviceState> states = new ArrayList<>(1);
+        for (QueuePair qp : state.qps()) {
+            for (Side side : Side.values()) {
+                if (qp.handle().qpNum() == completion.qpNum()
+                        && polled.cq().equals(qp.cq(side))
+                        && isOf(side, completion)) {
+                    if (side == Side.RECV && qp.init().srq() != null && qp.is(Control.Flag.PEER_UNSEEN)) {
+                        // Unseen peers take from an SRQ in no known order.
+                        states.add(state);
+                    }
+                    candidates(qp, side).forEach(match -> states.addAll(CompletionRules.judge(state, match)));
+                }
+            }
+        }
+        return states;
+    }
+
+    /** For a completion that no queue has next: it is out of place, or a stray. */
+    public List<DeviceState> misplaced(DeviceState state) {
+        Completion completion = polled.completions().get(entry);
+        Optional<History.Post> post = history.postOf(completion);
+        for (QueuePair qp : state.qps()) {
+            for (Side side : Side.values()) {
+                boolean posted = post.filter(it -> it.side() == side
+                                && (it.queue().equals(qp.handle())
+                                        || it.queue().equals(qp.init().srq())))
+                        .isPresent();
+                boolean named = qp.handle().qpNum() == completion.qpNum()
+                        && polled.cq().equals(qp.cq(side))
+                        && isOf(side, completion);
+                List<ExpectedCompletion> queue = qp.queue(side).expected();
+                for (int position = 0; (posted || named) && position < queue.size(); position++) {
+                    if (queue.get(position).wrId() == completion.wrId()
+                            && !(queue.get(position).isSilent()
+                                    && position < qp.queue(side).stale())) {
+                        return CompletionRules.judge(
+                                state, new Match(polled, entry, qp, side, position, queue.get(position)));
+                    }
+                }
+            }
+        }
+        return List.of(new StrayCompletion(state, polled, entry).judge(post));
+    }
+
+    /** Of those that need not come, the first that fits leaves the most open. */
+    private List<Match> candidates(QueuePair qp, Side side) {
+        Completion completion = polled.completions().get(entry);
+        WorkQueue<?> queue = qp.queue(side);
+        List<Match> matches = new ArrayList<>(1);
+        boolean skippable = true;
+        for (int position = 0; skippable && position < queue.expected().size(); position++) {
+            ExpectedCompletion expected = queue.expected().get(position);
+            skippable = position < queue.stale() || expected.presence() == ExpectedCompletion.Presence.OPTIONAL;
+            if (expected.wrId() == completion.wrId()
+                    && (!skippable || (matches.isEmpty() && expected.statuses().contains(completion.status())))) {
+                matches.add(new Match(polled, entry, qp, side, position, expected));
+            }
+        }
+        queue.overdue().stream()
+                .filter(late -> late.wrId() == completion.wrId())
+                .limit(1)
+                .forEach(late -> matches.add(new Match(polled, entry, qp, side, -1, late)));
+        return matches;
+    }
+
+    /** A failed completion does not say which queue it is from. */
+    private static boolean isOf(Side side, Completion completion) {
+        return completion.status() != WcStatus.SUCCESS
+                || (side == Side.RECV)
+                        == (completion.opcode() == WcOpcode.RECV || completion.opcode() == WcOpcode.RECV_RDMA_WITH_IMM);
+    }
+}

@@ -1,0 +1,114 @@
+package io.qpkit.model.internal.rules.create;
+
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.observation.Observation;
+import io.qpkit.internal.model.rule.Outcome;
+import io.qpkit.internal.model.rule.RuleId;
+import io.qpkit.model.internal.rules.Admission;
+import io.qpkit.model.internal.rules.flush.ErrorState;
+import io.qpkit.model.internal.rules.flush.Reset;
+import io.qpkit.model.internal.rules.modify.Modification;
+import io.qpkit.model.internal.state.Control;
+import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.InFlight;
+import io.qpkit.model.internal.state.QueuePair;
+import io.qpkit.model.internal.state.Request;
+import io.qpkit.model.internal.state.Send;
+import io.qpkit.model.internal.state.Span;
+import io.qpkit.rules.Rule;
+import io.qpkit.verbs.Ah;
+import io.qpkit.verbs.Cq;
+import io.qpkit.verbs.Handle;
+import io.qpkit.verbs.Mr;
+import io.qpkit.verbs.Qp;
+import io.qpkit.verbs.Srq;
+import io.qpkit.verbs.WrOpcode;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Whether an object could be destroyed, and what goes with it. */
+public final class Destruction {
+    private Destruction() {}
+
+    /** {@code destroy.accepted}: an object that no rule below holds is destroyed. */
+    public static DeviceState accepted(DeviceState state, Observation.Destroyed call) {
+        Admission admission = new Admission(state, RuleId.DESTROY_ACCEPTED);
+        inUse(admission, state, call.handle());
+        attached(admission, state, call.handle());
+        DeviceState judged = admission.judge(call.refusal());
+        return judged.isViolated() && call.refusal() == null
+                ? judged.beyondTheRules("an object was destroyed while it was in use")
+                : judged;
+    }
+
+    /** What the loss of the object does to one group of QPs. */
+    public static List<DeviceState> remove(DeviceState before, Handle handle) {
+        DeviceState state = before.with(before.shared().excusing(handle));
+        if (handle instanceof Qp qp) {
+            int index = state.qp(qp).index();
+            return Seq.map(
+                    Reset.enter(state, index, Modification.newState(state), Reset.destroyDiscards(state)),
+                    each -> each.change(index, own -> own.with(Control.Flag.DESTROYED, true)));
+        }
+        if (handle instanceof Cq cq) {
+            return List.of(state.with(state.shared().with(cq, null)).withoutStale(cq));
+        }
+        if (handle instanceof Srq srq) {
+            return List.of(state.with(state.shared().with(srq, null)));
+        }
+        return handle instanceof Mr mr ? deregisteredInUse(state, mr) : List.of(state);
+    }
+
+    /** {@code destroy.in-use}. A provider may keep address handles in user space, where the kernel does not count them. */
+    private static void inUse(Admission admission, DeviceState state, Handle handle) {
+        Set<Handle> users = state.inventory().usersOf(handle);
+        users.stream()
+                .filter(user -> !(user instanceof Ah))
+                .min(Comparator.comparing((Handle user) -> !(user instanceof Qp))
+                        .thenComparingLong(Handle::id))
+                .ifPresent(user -> admission.mustRefuse(RuleId.DESTROY_IN_USE, state.label(user) + " uses it"));
+        if (!users.isEmpty()) {
+            admission.mayRefuse(RuleId.DESTROY_IN_USE);
+        }
+    }
+
+    /** {@code destroy.attached} */
+    private static void attached(Admission admission, DeviceState state, Handle handle) {
+        if (state.inventory().memberships().stream()
+                .anyMatch(membership -> membership.qp().equals(handle))) {
+            admission.mustRefuse(RuleId.DESTROY_ATTACHED, "it is attached to a group");
+        }
+    }
+
+    /** {@code mr.deregistered-in-use}: the QPs with a request on the region go on and meet its loss, or enter ERR at once. */
+    private static List<DeviceState> deregisteredInUse(DeviceState state, Mr mr) {
+        List<Span> region = List.of(new Span(mr.addr(), mr.length()));
+        DeviceState gone = state.forgetting(InFlight.bytesInMotion(state))
+                .with(state.shared().with(mr, null));
+        Set<Integer> users = new LinkedHashSet<>();
+        for (QueuePair qp : state.qps()) {
+            for (Send send : qp.sends()) {
+                Request request = send.request();
+                if (Span.overlap(request.localSpans(), region)) {
+                    users.add(qp.index());
+                }
+                if (Span.overlap(request.remoteSpans(), region)) {
+                    InFlight.responder(state, InFlight.message(state, qp, send, 0))
+                            .ifPresent(responder -> users.add(responder.index()));
+                    gone = request.opcode() == WrOpcode.RDMA_READ ? gone.forgetting(request.localSpans()) : gone;
+                }
+            }
+        }
+        if (users.isEmpty()) {
+            return List.of(gone);
+        }
+        Rule rule = state.rule(RuleId.MR_DEREGISTERED_IN_USE);
+        List<DeviceState> stopped = gone.taking(rule, Outcome.ERR.outcome());
+        for (int user : users) {
+            stopped = Seq.flatMap(stopped, each -> ErrorState.enterErr(each, user, rule, true));
+        }
+        return Seq.concat(gone.taking(rule, Outcome.KEPT.outcome()), stopped);
+    }
+}

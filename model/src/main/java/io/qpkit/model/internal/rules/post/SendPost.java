@@ -1,0 +1,151 @@
+package io.qpkit.model.internal.rules.post;
+
+import io.qpkit.internal.model.rule.RuleId;
+import io.qpkit.model.internal.rules.Admission;
+import io.qpkit.model.internal.rules.flush.Flush;
+import io.qpkit.model.internal.rules.flush.UnseenPeer;
+import io.qpkit.model.internal.rules.memory.DataRules;
+import io.qpkit.model.internal.state.Control;
+import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.Fifo;
+import io.qpkit.model.internal.state.LocalErrors;
+import io.qpkit.model.internal.state.QueuePair;
+import io.qpkit.model.internal.state.Request;
+import io.qpkit.model.internal.state.Send;
+import io.qpkit.model.internal.state.Span;
+import io.qpkit.rules.Operation;
+import io.qpkit.verbs.Errno;
+import io.qpkit.verbs.QpCap;
+import io.qpkit.verbs.QpState;
+import io.qpkit.verbs.QpType;
+import io.qpkit.verbs.SendFlag;
+import io.qpkit.verbs.WrOpcode;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One send at its post. */
+public record SendPost(DeviceState state, QueuePair qp, Request request) {
+    private static final Set<QpType> WITH_DATA_PATH = Set.of(QpType.RC, QpType.UC, QpType.UD, QpType.GSI);
+
+    public List<DeviceState> judge(@Nullable Errno refusal) {
+        Optional<String> uncovered = uncovered();
+        if (uncovered.isPresent()) {
+            return List.of(state.beyondTheRules(uncovered.get()));
+        }
+        DeviceState judged = accepted().judge(refusal);
+        if (refusal != null) {
+            return List.of(judged);
+        }
+        // A device that takes too much inline data may have copied it, or may have ignored the flag.
+        if (isInlineAndTooLong() && !qp.is(Control.Flag.PEER_UNSEEN) && LocalErrors.hasBadLkey(state, qp, request)) {
+            return List.of(judged.beyondTheRules("an inline send that is too long, and has a bad lkey, was accepted"));
+        }
+        return enqueue(judged, qp.with(Control.Flag.STALLED, false));
+    }
+
+    /** {@code ops.post-send.accepted}: a send that no rule below refuses is accepted. */
+    public Admission accepted() {
+        QpCap cap = qp.handle().cap();
+        Admission admission = new Admission(state, RuleId.OPS_POST_SEND_ACCEPTED);
+        QueueLimits limits = new QueueLimits(admission);
+        tooEarly(admission);
+        limits.tooManySges(
+                request.wr().sgList(),
+                "max_send_sge",
+                cap.maxSendSge(),
+                request.wr().has(SendFlag.INLINE));
+        inlineTooLong(admission);
+        limits.queueFull(qp.sends().size() >= cap.maxSendWr(), false, "the queue", cap.maxSendWr());
+        limits.unpolledCompletions(qp.sq(), cap.maxSendWr());
+        admission.mayRefuse(LocalErrors.atPost(state, qp, request), qp.type());
+        return limits.errnos();
+    }
+
+    /** {@code ops.post-send.too-early} */
+    private void tooEarly(Admission admission) {
+        if (!state.allows(qp, Operation.POST_SEND)) {
+            admission.shouldRefuse(RuleId.OPS_POST_SEND_TOO_EARLY, "the QP is in " + qp.state());
+        }
+    }
+
+    /** {@code post.inline-too-long} */
+    private void inlineTooLong(Admission admission) {
+        if (isInlineAndTooLong()) {
+            admission.shouldRefuse(
+                    RuleId.POST_INLINE_TOO_LONG,
+                    "max_inline_data is " + qp.handle().cap().maxInlineData());
+        }
+    }
+
+    private List<DeviceState> enqueue(DeviceState judged, QueuePair own) {
+        Send send = new Send(
+                request,
+                own.sq().slotsInUse() > 0 ? Set.of(Send.Mark.FOLLOWS) : Set.of(),
+                DataRules.inline(state, own, request),
+                null);
+        DeviceState posted;
+        if (state.allows(own, Operation.FLUSH_SEND)) {
+            posted = Flush.sendPostedLate(judged, own, request.wr());
+        } else if (own.is(Control.Flag.PEER_UNSEEN)) {
+            posted = UnseenPeer.postSend(judged, own, request);
+        } else if (!state.allows(own, Operation.POST_SEND)) {
+            return List.of(judged.with(own.withSends(own.sends().plus(send.with(Send.Mark.STALLED)))), judged);
+        } else {
+            posted = judged.with(own.withSends(
+                    Fifo.copyOf(DataRules.fence(own.sends(), request)).plus(send)));
+        }
+        if (!judged.isViolated()) {
+            return List.of(posted);
+        }
+        // What should have been refused may run, be lost, or fail when its turn comes.
+        Send failing = send.with(new Send.Result(
+                UnseenPeer.ANY_ERROR,
+                own.type() == QpType.RC ? QpState.ERR : QpState.SQE,
+                List.of(judged.violations().get(0).rule()),
+                Send.Cause.LOCAL,
+                null));
+        return own.state() == QpState.RTS && !own.is(Control.Flag.PEER_UNSEEN)
+                ? List.of(posted, judged, judged.with(own.withSends(own.sends().plus(failing))))
+                : List.of(posted, judged);
+    }
+
+    private Optional<String> uncovered() {
+        if (!WITH_DATA_PATH.contains(qp.type())) {
+            return Optional.of("no rule covers the sends of " + qp.type());
+        }
+        if (qp.is(Control.Flag.PEER_UNSEEN)) {
+            return Optional.empty();
+        }
+        if (qp.is(Control.Flag.UNSOUND)) {
+            return Optional.of("a QP that accepted a value out of range, or an untrue state, takes part in traffic");
+        }
+        if (qp.type() != QpType.RC && (request.isLocal() || request.opcode() == WrOpcode.SEND_WITH_INV)) {
+            return Optional.of("no rule covers " + request.opcode() + " on " + qp.type());
+        }
+        // Some providers write all 8 bytes to the first entry, whatever its length.
+        if (request.isAtomic()
+                && Span.first(request.wr().sgList(), Long.BYTES).stream()
+                        .noneMatch(sge -> sge.length() == Long.BYTES)) {
+            return Optional.of("an atomic's first entry is shorter than 8 bytes");
+        }
+        if (request.wr().has(SendFlag.INLINE) && (request.fetches() || request.isLocal())) {
+            return Optional.of(request.opcode() + " is posted inline");
+        }
+        // rdmavt carries these out during the post, whatever is ahead of them.
+        return request.isLocal()
+                        && (qp.state() != QpState.RTS
+                                || (!request.wr().has(SendFlag.FENCE)
+                                        && qp.sends().stream()
+                                                .anyMatch(
+                                                        send -> !send.request().isLocal())))
+                ? Optional.of(request.opcode() + " is posted outside RTS, or unfenced behind other requests")
+                : Optional.empty();
+    }
+
+    private boolean isInlineAndTooLong() {
+        return request.wr().has(SendFlag.INLINE)
+                && request.length() > qp.handle().cap().maxInlineData();
+    }
+}

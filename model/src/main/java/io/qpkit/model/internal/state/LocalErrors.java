@@ -1,0 +1,100 @@
+package io.qpkit.model.internal.state;
+
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.rules.Fault;
+import io.qpkit.verbs.Pd;
+import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.QpType;
+import io.qpkit.verbs.RecvWr;
+import io.qpkit.verbs.SendFlag;
+import io.qpkit.verbs.SendWr;
+import io.qpkit.verbs.WrOpcode;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The errors that show in a request itself, before any responder has seen it. */
+public final class LocalErrors {
+    private LocalErrors() {}
+
+    /** Those for which a driver may refuse the post, if its rule says so. */
+    public static List<Fault> atPost(DeviceState state, QueuePair qp, Request request) {
+        List<Fault> errors = of(state, qp, request);
+        return isMisaligned(request) ? Seq.append(errors, Fault.MISALIGNED_ATOMIC) : errors;
+    }
+
+    public static List<Fault> atPost(DeviceState state, Pd pd, RecvWr wr) {
+        return MemoryKeys.grantsLocal(state, pd, wr.sgList(), true) ? List.of() : List.of(Fault.RECV_LKEY);
+    }
+
+    public static List<Fault> of(DeviceState state, QueuePair qp, Request request) {
+        if (!hasOpcode(qp.type(), request)) {
+            return List.of(Fault.OPCODE);
+        }
+        if (request.isLocal()) {
+            return namesRightRegion(state, qp, request.wr()) ? List.of() : List.of(Fault.LOCAL_KEY);
+        }
+        List<Fault> errors = new ArrayList<>();
+        if (!request.wr().has(SendFlag.INLINE) && hasBadLkey(state, qp, request)) {
+            errors.add(Fault.SEND_LKEY);
+        }
+        if (qp.type().isDatagram() && request.length() > state.mtu(qp)) {
+            errors.add(Fault.DATAGRAM_TOO_LONG);
+        }
+        if (request.fetches() && qp.attr(QpField.MAX_RD_ATOMIC) == 0) {
+            errors.add(Fault.NO_REQUESTER_DEPTH);
+        }
+        if (request.hasOddBuffer()) {
+            errors.add(Fault.ATOMIC_BUFFER);
+        }
+        if (qp.type().isDatagram() && hasForeignAddress(state, qp, request.wr())) {
+            errors.add(Fault.ADDRESS_PD);
+        }
+        return errors;
+    }
+
+    /** Whether no packet of the request can leave. A read goes out before its own buffer is needed. */
+    static boolean preventSending(DeviceState state, QueuePair qp, Request request) {
+        return of(state, qp, request).stream().anyMatch(error -> switch (error) {
+            case NO_REQUESTER_DEPTH, ATOMIC_BUFFER, ADDRESS_PD -> false;
+            case SEND_LKEY -> !request.fetches();
+            default -> true;
+        });
+    }
+
+    public static boolean hasBadLkey(DeviceState state, QueuePair qp, Request request) {
+        return !MemoryKeys.grantsLocal(state, qp.pd(), request.wr().sgList(), request.fetches());
+    }
+
+    static boolean isMisaligned(Request request) {
+        return request.isAtomic() && request.remote().addr() % Long.BYTES != 0;
+    }
+
+    private static boolean hasForeignAddress(DeviceState state, QueuePair qp, SendWr wr) {
+        Inventory.Address address = wr.ud() == null
+                ? null
+                : state.inventory().addresses().get(wr.ud().ah());
+        return address != null && !address.pd().equals(qp.pd());
+    }
+
+    private static boolean hasOpcode(QpType type, Request request) {
+        if (type.isDatagram()) {
+            return request.opcode() == WrOpcode.SEND || request.opcode() == WrOpcode.SEND_WITH_IMM;
+        }
+        return type == QpType.RC || !request.fetches();
+    }
+
+    private static boolean namesRightRegion(DeviceState state, QueuePair qp, SendWr wr) {
+        if (wr.opcode() == WrOpcode.LOCAL_INV) {
+            return MemoryKeys.fastRegion(state, wr.invalidateRkey()).isPresent();
+        }
+        SendWr.Registration wanted = wr.reg();
+        if (wanted == null) {
+            return false;
+        }
+        Inventory.Region region = state.inventory().regions().get(wanted.mr());
+        return region != null
+                && region.fast()
+                && region.pd().equals(qp.pd())
+                && !MemoryKeys.registration(state, wanted.mr()).valid();
+    }
+}

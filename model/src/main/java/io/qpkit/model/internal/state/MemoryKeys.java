@@ -1,0 +1,76 @@
+package io.qpkit.model.internal.state;
+
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.verbs.Access;
+import io.qpkit.verbs.Mr;
+import io.qpkit.verbs.Pd;
+import io.qpkit.verbs.Sge;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+
+/** Whether a key grants an access. */
+public final class MemoryKeys {
+    private MemoryKeys() {}
+
+    public static boolean grantsLocal(DeviceState state, Pd pd, List<Sge> sgList, boolean write) {
+        Set<Access> needed = write ? Set.of(Access.LOCAL_WRITE) : Set.of();
+        for (Sge sge : sgList) {
+            if (sge.length() != 0
+                    && !grants(state, pd, Mr::lkey, sge.lkey(), new Span(sge.addr(), sge.length()), needed)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The entries that their lkeys let the device write. */
+    public static List<Span> writable(DeviceState state, Pd pd, List<Sge> sgList) {
+        return Span.of(sgList.stream()
+                .filter(sge -> grantsLocal(state, pd, List.of(sge), true))
+                .toList());
+    }
+
+    static boolean grantsRemote(DeviceState state, Pd pd, Request request) {
+        return grants(
+                state,
+                pd,
+                Mr::rkey,
+                request.remote().rkey(),
+                request.remoteSpans().get(0),
+                Set.of(remoteAccess(request)));
+    }
+
+    static Access remoteAccess(Request request) {
+        return request.isWrite() ? Access.REMOTE_WRITE : request.isAtomic() ? Access.REMOTE_ATOMIC : Access.REMOTE_READ;
+    }
+
+    /** The fast region, valid or not, whose present key this is. */
+    public static Optional<Mr> fastRegion(DeviceState state, int key) {
+        return state.inventory().fastRegions().stream()
+                .filter(mr -> registration(state, mr).key() == key)
+                .findFirst();
+    }
+
+    static Shared.FastRegion registration(DeviceState state, Mr fast) {
+        return state.shared().registered().getOrDefault(fast, new Shared.FastRegion(fast.rkey(), Set.of(), false));
+    }
+
+    private static boolean grants(
+            DeviceState state, Pd pd, ToIntFunction<Mr> keyOf, int key, Span span, Set<Access> needed) {
+        Inventory inventory = state.inventory();
+        for (Mr mr : Seq.concat(inventory.byKey().getOrDefault(key, List.of()), inventory.fastRegions())) {
+            Inventory.Region region = Objects.requireNonNull(inventory.regions().get(mr));
+            Shared.FastRegion fast = region.fast() ? registration(state, mr) : null;
+            boolean unlocked = fast != null
+                    ? fast.valid() && fast.key() == key && fast.access().containsAll(needed)
+                    : keyOf.applyAsInt(mr) == key && region.access().containsAll(needed);
+            if (unlocked && region.pd().equals(pd) && new Span(mr.addr(), mr.length()).contains(span)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,87 @@
+package io.qpkit.model.internal.state;
+
+import io.qpkit.internal.rules.Fault;
+import io.qpkit.verbs.Pd;
+import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.RecvWr;
+import io.qpkit.verbs.WrOpcode;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The errors that a responder finds in a message. */
+public final class RemoteErrors {
+    /** {@code certain} is false where drivers differ in whether they look. */
+    public record Found(Fault error, boolean certain) {}
+
+    private RemoteErrors() {}
+
+    public static List<Found> of(DeviceState state, QueuePair responder, Message message) {
+        Request request = message.request();
+        List<Found> found = new ArrayList<>();
+        if (hasOtherMtu(state, responder, message)) {
+            found.add(new Found(Fault.PATH_MTU, true));
+        }
+        if (request.isSend()) {
+            if (!state.receives(responder).isEmpty()) {
+                inReceive(state, responder, request, state.receives(responder).get(0), found);
+            }
+            return found;
+        }
+        if (!permits(responder, request)) {
+            found.add(new Found(Fault.QP_ACCESS, true));
+        }
+        if (!MemoryKeys.grantsRemote(state, responder.pd(), request)) {
+            found.add(new Found(request.length() == 0 ? Fault.ZERO_LENGTH_RKEY : Fault.RKEY, true));
+        }
+        if (LocalErrors.isMisaligned(request)) {
+            found.add(new Found(Fault.MISALIGNED_ATOMIC, true));
+        }
+        if (request.fetches()) {
+            QueuePair requester = state.qp(message.from());
+            int depth = responder.attr(QpField.MAX_DEST_RD_ATOMIC);
+            if (depth == 0
+                    || (requester.attr(QpField.MAX_RD_ATOMIC) > depth
+                            && requester.sends().stream()
+                                            .filter(send -> send.request().fetches())
+                                            .count()
+                                    > depth)) {
+                found.add(new Found(Fault.RESPONDER_DEPTH, depth == 0));
+            }
+        }
+        return found;
+    }
+
+    /** Whether the two ends would cut the message into different packets. */
+    public static boolean hasOtherMtu(DeviceState state, QueuePair responder, Message message) {
+        int mtu = state.mtu(responder);
+        return mtu != message.mtu() && message.request().length() > Math.min(mtu, message.mtu());
+    }
+
+    static boolean mayAccess(DeviceState state, QueuePair responder, Request request) {
+        return permits(responder, request) && MemoryKeys.grantsRemote(state, responder.pd(), request);
+    }
+
+    private static boolean permits(QueuePair responder, Request request) {
+        return (responder.attr(QpField.QP_ACCESS_FLAGS)
+                        & MemoryKeys.remoteAccess(request).bit())
+                != 0;
+    }
+
+    private static void inReceive(
+            DeviceState state, QueuePair responder, Request request, RecvWr receive, List<Found> found) {
+        int length = InFlight.receivedLength(responder, request);
+        Pd pd = InFlight.receivePd(state, responder);
+        if (length > Span.total(receive.sgList())) {
+            found.add(new Found(Fault.RECV_TOO_SHORT, true));
+        }
+        if (!MemoryKeys.grantsLocal(state, pd, receive.sgList(), true)) {
+            // rdmavt checks the whole scatter list; rxe only the bytes that it writes.
+            found.add(new Found(
+                    Fault.RECV_LKEY, !MemoryKeys.grantsLocal(state, pd, Span.first(receive.sgList(), length), true)));
+        }
+        if (request.opcode() == WrOpcode.SEND_WITH_INV
+                && MemoryKeys.fastRegion(state, request.wr().invalidateRkey()).isEmpty()) {
+            found.add(new Found(Fault.INVALIDATE_KEY, true));
+        }
+    }
+}
