@@ -251,20 +251,21 @@ public record DeviceState(
 
     /** Without what cannot change the device's next moves: states that are the same in this need not be followed apart. */
     public DeviceState essentials() {
-        List<QueuePair> bare = Seq.map(
-                qps,
-                qp -> qp.transport().lastDrop() == null
-                        ? qp
-                        : qp.with(qp.transport().dropped(null)));
         return new DeviceState(
-                context, bare, shared.withoutOptionalEvents(), Memory.EMPTY, RuleHits.NONE, violations, unknown);
+                context,
+                Seq.map(qps, QueuePair::essentials),
+                shared.withoutOptionalEvents(),
+                Memory.EMPTY,
+                RuleHits.NONE,
+                violations,
+                unknown);
     }
 
     /** One state that admits all that this one or the other, with the same essentials, admits. */
     public DeviceState or(DeviceState other) {
         return new DeviceState(
                 context,
-                qps,
+                Seq.map(qps, qp -> qp.withOverdueOf(other.qp(qp.index()))),
                 shared.withOptionalEventsOf(other.shared),
                 memory.sharedWith(other.memory),
                 hits.sharedWith(other.hits),

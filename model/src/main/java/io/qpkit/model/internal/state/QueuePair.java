@@ -1,5 +1,6 @@
 package io.qpkit.model.internal.state;
 
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.profile.Situation;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.MigState;
@@ -65,6 +66,34 @@ public record QueuePair(
 
     public boolean signals(SendWr wr) {
         return init.sqSigAll() || wr.has(SendFlag.SIGNALED);
+    }
+
+    QueuePair essentials() {
+        return transport.lastDrop() == null
+                        && sq.overdue().isEmpty()
+                        && rq.overdue().isEmpty()
+                ? this
+                : new QueuePair(
+                        index,
+                        handle,
+                        pd,
+                        init,
+                        control,
+                        sq.withOverdue(List.of()),
+                        rq.withOverdue(List.of()),
+                        transport.dropped(null));
+    }
+
+    QueuePair withOverdueOf(QueuePair other) {
+        QueuePair either = this;
+        for (Side side : Side.values()) {
+            List<ExpectedCompletion> own = queue(side).overdue();
+            List<ExpectedCompletion> more = other.queue(side).overdue().stream()
+                    .filter(late -> own.stream().noneMatch(known -> known.wrId() == late.wrId()))
+                    .toList();
+            either = more.isEmpty() ? either : either.with(side, queue(side).withOverdue(Seq.concat(own, more)));
+        }
+        return either;
     }
 
     boolean isRoutine() {

@@ -57,7 +57,12 @@ public record WorkQueue<T>(
 
     /** The most entries that a device may count as taken. */
     public int slotsInUse() {
-        return entries.size() + expected.size() - stale + overdue.size();
+        return entries.size() + expected.size() - stale;
+    }
+
+    /** Whether it is full if the requests whose completions are overdue have never left it. */
+    public boolean mayBeFullOfOverdue(int capacity) {
+        return !overdue.isEmpty() && slotsInUse() + overdue.size() >= capacity;
     }
 
     /** Whether it has room, unless the device counts the requests that have completed. */

@@ -190,27 +190,9 @@ departures:
     says: After a UC write without a last packet, the messages that follow are dropped.
     source: check_op_seq, do_class_d1e_error
   - rule: sqd.resumes
-    seen: poll_cq -> nothing*
+    seen: [poll_cq -> nothing*, get_events -> nothing*, query_*, check_memory*]
     evidence: seen
     says: SQD -> RTS does not wake the requester, so held sends wait for the next post.
-    source: rxe_qp_from_attr
-  - rule: fault.rc.send-lkey
-    cases: flush/rc/sqd/*-by-local-fault
-    seen: poll_cq -> nothing*
-    evidence: seen
-    says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
-    source: rxe_qp_from_attr
-  - rule: fault.unreliable.send-lkey
-    cases: flush/*/sqd/*-by-local-fault
-    seen: poll_cq -> nothing*
-    evidence: seen
-    says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
-    source: rxe_qp_from_attr
-  - rule: fault.rc.rnr-retries
-    cases: sqd/rc/rnr-retry-changed
-    seen: query_qp -> RTS after*
-    evidence: seen
-    says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
     source: rxe_qp_from_attr
   - rule: rc.duplicate
     cases: [psn/rc/duplicate/send, psn/rc/duplicate/rdma-write]

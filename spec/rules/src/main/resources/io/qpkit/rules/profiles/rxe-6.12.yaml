@@ -137,13 +137,13 @@ departures:
     source: rxe_post_send, rxe_post_recv (rdma-core)
 
   - rule: transition.invalid
-    cases: transition/*/no-state*
+    when: {sets_state: false}
     seen: modify_qp * -> ok
     evidence: seen
     says: A modify without STATE in its mask is not held against the table.
     source: rxe_qp_from_attr
   - rule: transition.forbidden
-    cases: transition/*/no-state*
+    when: {sets_state: false}
     seen: modify_qp * -> ok
     evidence: seen
     says: Without STATE, a mask may have any attribute.
@@ -183,27 +183,9 @@ departures:
     says: After a UC write without a last packet, the messages that follow are dropped.
     source: check_op_seq, do_class_d1e_error
   - rule: sqd.resumes
-    seen: poll_cq -> nothing*
+    seen: [poll_cq -> nothing*, get_events -> nothing*, query_*, check_memory*]
     evidence: seen
     says: SQD -> RTS does not wake the requester, so held sends wait for the next post.
-    source: rxe_qp_from_attr
-  - rule: fault.rc.send-lkey
-    cases: flush/rc/sqd/*-by-local-fault
-    seen: poll_cq -> nothing*
-    evidence: seen
-    says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
-    source: rxe_qp_from_attr
-  - rule: fault.unreliable.send-lkey
-    cases: flush/*/sqd/*-by-local-fault
-    seen: poll_cq -> nothing*
-    evidence: seen
-    says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
-    source: rxe_qp_from_attr
-  - rule: fault.rc.rnr-retries
-    cases: sqd/rc/rnr-retry-changed
-    seen: query_qp -> RTS after*
-    evidence: seen
-    says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
     source: rxe_qp_from_attr
   - rule: event.has-cause
     seen: "* -> *SQ_DRAINED*"

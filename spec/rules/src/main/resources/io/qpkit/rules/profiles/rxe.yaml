@@ -48,23 +48,8 @@ departures:
     says: Entering ERR raises no event.
     source: rxe_qp_error, get_req
   - rule: sqd.resumes
-    seen: poll_cq -> nothing*
+    seen: [poll_cq -> nothing*, get_events -> nothing*, query_*, check_memory*]
     says: SQD -> RTS does not wake the requester, so held sends wait for the next post.
-    source: rxe_qp_from_attr
-  - rule: fault.rc.send-lkey
-    cases: flush/rc/sqd/*-by-local-fault
-    seen: poll_cq -> nothing*
-    says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
-    source: rxe_qp_from_attr
-  - rule: fault.unreliable.send-lkey
-    cases: flush/*/sqd/*-by-local-fault
-    seen: poll_cq -> nothing*
-    says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
-    source: rxe_qp_from_attr
-  - rule: fault.rc.rnr-retries
-    cases: sqd/rc/rnr-retry-changed
-    seen: query_qp -> RTS after*
-    says: SQD -> RTS does not wake the requester, so a held send does not meet its fault.
     source: rxe_qp_from_attr
 
 kernel:

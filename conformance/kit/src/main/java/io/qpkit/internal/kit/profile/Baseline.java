@@ -23,6 +23,9 @@ public final class Baseline {
     /** Has no entry for a case that was skipped. */
     private final Map<String, Set<Signature>> findings = new HashMap<>();
 
+    /** In a report that counts no steps, a violation ended its case: the number of that step, by case. */
+    private final Map<String, Integer> endedAt = new HashMap<>();
+
     public Baseline(String path, RunReport report) {
         this.path = path;
         this.device = report.plan().device();
@@ -30,6 +33,11 @@ public final class Baseline {
         report.results().stream()
                 .filter(result -> result.outcome() != Outcome.SKIPPED)
                 .forEach(result -> findings.put(result.id(), Signature.of(result)));
+        for (CaseResult result : report.results()) {
+            if (result.stepsTotal() == 0 && !result.findings().isEmpty() && !result.ranToItsEnd()) {
+                result.findings().get(0).lastStep().ifPresent(step -> endedAt.put(result.id(), step.number()));
+            }
+        }
     }
 
     String path() {
@@ -42,8 +50,17 @@ public final class Baseline {
     }
 
     Optional<String> whyKnown(String caseId, Finding finding) {
-        return findings.getOrDefault(caseId, Set.of()).contains(Signature.of(finding))
-                ? Optional.of("The baseline has it too.")
+        if (findings.getOrDefault(caseId, Set.of()).contains(Signature.of(finding))) {
+            return Optional.of("The baseline has it too.");
+        }
+        Integer end = endedAt.get(caseId);
+        return end != null
+                        && finding.log().isEmpty()
+                        && finding.lastStep()
+                                .filter(step -> step.number() >= end)
+                                .isPresent()
+                ? Optional.of(
+                        "The baseline's case ended at step " + end + "; record a new baseline to compare what follows.")
                 : Optional.empty();
     }
 

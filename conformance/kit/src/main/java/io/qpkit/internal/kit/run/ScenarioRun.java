@@ -213,7 +213,8 @@ final class ScenarioRun {
         // Besides checking, the query tells a driver such as mlx5 of a state that its hardware entered by itself.
         polling.query(endpoint.qp());
         QpState reached = context.calls().model().likelyState(endpoint.qp());
-        if (to == QpState.SQE && reached != to) {
+        // A case that has broken a rule is no skip, and goes on from where the device is.
+        if (to == QpState.SQE && reached != to && !context.calls().findings().hasViolation()) {
             throw CaseStopped.skip("the device's " + endpoint.type() + " QP is in " + reached + " and not in " + to);
         }
     }

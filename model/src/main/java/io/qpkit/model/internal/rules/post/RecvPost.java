@@ -54,7 +54,11 @@ public record RecvPost(DeviceState state, RecvWr wr) {
         noOwnQueue(admission, qp);
         tooEarly(admission, qp);
         limits.tooManySges(wr.sgList(), "max_recv_sge", cap.maxRecvSge(), false);
-        limits.queueFull(qp.rq().entries().size() >= cap.maxRecvWr(), false, "the queue", cap.maxRecvWr());
+        limits.queueFull(
+                qp.rq().entries().size() >= cap.maxRecvWr(),
+                qp.rq().mayBeFullOfOverdue(cap.maxRecvWr()),
+                "the queue",
+                cap.maxRecvWr());
         limits.unpolledCompletions(qp.rq(), cap.maxRecvWr());
         admission.mayRefuse(LocalErrors.atPost(state, qp.pd(), wr), qp.type());
         return limits.errnos();

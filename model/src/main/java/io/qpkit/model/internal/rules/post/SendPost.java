@@ -57,7 +57,11 @@ public record SendPost(DeviceState state, QueuePair qp, Request request) {
                 cap.maxSendSge(),
                 request.wr().has(SendFlag.INLINE));
         inlineTooLong(admission);
-        limits.queueFull(qp.sends().size() >= cap.maxSendWr(), false, "the queue", cap.maxSendWr());
+        limits.queueFull(
+                qp.sends().size() >= cap.maxSendWr(),
+                qp.sq().mayBeFullOfOverdue(cap.maxSendWr()),
+                "the queue",
+                cap.maxSendWr());
         limits.unpolledCompletions(qp.sq(), cap.maxSendWr());
         admission.mayRefuse(LocalErrors.atPost(state, qp, request), qp.type());
         return limits.errnos();
