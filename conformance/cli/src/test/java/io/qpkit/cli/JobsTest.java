@@ -175,6 +175,11 @@ class JobsTest {
         }
 
         @Override
+        public int step() {
+            return 0;
+        }
+
+        @Override
         public CaseResult run(SelectedCase selected) throws DeviceUnavailableException {
             return runner.run(selected.subject());
         }

@@ -32,6 +32,14 @@ class ProgressTest {
     }
 
     @Test
+    void onlyATerminalShowsTheStepsOfALongCase() {
+        progress(false, 1).show(0, 0, 100, 400);
+        assertThat(err).hasToString("");
+        progress(true, 1).show(0, 0, 200, 400);
+        assertThat(err.toString()).endsWith("[###############---------------] 0 of 1, 0 failed; step 200 of 400");
+    }
+
+    @Test
     void aTerminalGetsOneLineThatIsRedrawnAndThenErased() {
         Progress progress = progress(true, 4);
         progress.show(1, 0);

@@ -27,17 +27,23 @@ public final class Progress {
     }
 
     public void show(int done, int failed) {
+        show(done, failed, 0, 0);
+    }
+
+    /** While a case is at the {@code step} of its {@code steps}, if that is above 0. Only a terminal shows this. */
+    public void show(int done, int failed, int step, int steps) {
         long sinceNs = nowNs.getAsLong() - shownAtNs;
         boolean due = terminal
                 ? !barOnScreen || sinceNs >= BAR_INTERVAL_NS
                 : done % CASES_PER_LINE == 0 || sinceNs >= LINE_INTERVAL_NS;
-        if (!due || done == total) {
+        if (!due || done == total || (step > 0 && !terminal)) {
             return;
         }
         String counts = done + " of " + total + ", " + failed + " failed";
         if (terminal) {
-            int filled = BAR_WIDTH * done / total;
-            err.print(ERASE_LINE + "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + counts);
+            int filled = (int) (BAR_WIDTH * (done + (step > 0 ? (double) step / steps : 0)) / total);
+            err.print(ERASE_LINE + "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + counts
+                    + (step > 0 ? "; step " + step + " of " + steps : ""));
             barOnScreen = true;
         } else {
             err.println(counts);

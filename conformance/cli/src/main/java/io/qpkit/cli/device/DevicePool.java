@@ -88,6 +88,11 @@ public final class DevicePool implements AutoCloseable {
         return queues.size();
     }
 
+    /** The step that a single job has reached in its case; 0 with several jobs. */
+    public int step() {
+        return jobs() == 1 ? first.step() : 0;
+    }
+
     /** Wait for the result with {@link #await}: it never comes if a job fails first. */
     public <T> CompletableFuture<T> submit(Task<T> task) {
         CompletableFuture<T> result = new CompletableFuture<>();

@@ -45,6 +45,9 @@ public interface Target extends AutoCloseable {
 
     Execution.Executor executor(@Nullable Journal journal);
 
+    /** The step that the case under way has reached. Any thread may ask. */
+    int step();
+
     /** What the device's host shows after the last case. */
     default HostChecks.Findings finish() throws DeviceUnavailableException {
         return HostChecks.Findings.NONE;
@@ -57,6 +60,11 @@ public interface Target extends AutoCloseable {
         @Override
         public DeviceInfo device() {
             return runner.device();
+        }
+
+        @Override
+        public int step() {
+            return runner.step();
         }
 
         @Override
@@ -84,6 +92,11 @@ public interface Target extends AutoCloseable {
         @Override
         public DeviceInfo device() {
             return supervisor.device();
+        }
+
+        @Override
+        public int step() {
+            return supervisor.step();
         }
 
         @Override

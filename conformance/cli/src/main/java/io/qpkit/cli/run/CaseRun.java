@@ -141,7 +141,8 @@ public final class CaseRun {
         log.expect(results);
         try {
             for (int at = 0; at < results.size() && !log.hasEnded(); at++) {
-                CaseResult result = pool.await(results.get(at), () -> {});
+                int steps = cases.get(at).subject().scenario().steps().size();
+                CaseResult result = pool.await(results.get(at), () -> log.showStep(pool.step(), steps));
                 log.add(at + 1 < results.size() ? result : pool.finish().addedTo(result));
             }
         } catch (DeviceUnavailableException e) {

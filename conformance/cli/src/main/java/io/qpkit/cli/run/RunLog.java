@@ -83,6 +83,13 @@ public final class RunLog {
         progress.show(results.size(), failed);
     }
 
+    /** Shows how far the next case is. */
+    synchronized void showStep(int step, int steps) {
+        if (!hasEnded() && Math.min(step, steps) > 0) {
+            progress.show(results.size(), failed, Math.min(step, steps), steps);
+        }
+    }
+
     /** Prints the summary and writes the reports. A later call only returns what the first one reported. */
     public synchronized RunReport end(Ending ending) {
         if (report != null) {

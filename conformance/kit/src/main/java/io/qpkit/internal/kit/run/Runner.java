@@ -49,6 +49,7 @@ public final class Runner implements AutoCloseable {
     private final List<Departure> profile;
     private ExecutorService caller = newCaller();
     private @Nullable OpenDevice open;
+    private volatile @Nullable Transcript latest;
     private boolean leftStuck;
 
     private Runner(RuleBook rules, DeviceSource source, RunSettings settings, @Nullable Consumer<TraceLine> listener)
@@ -85,6 +86,12 @@ public final class Runner implements AutoCloseable {
 
     public Timeouts timeouts() {
         return settings.timeouts();
+    }
+
+    /** The step that the case under way has reached. Any thread may ask. */
+    public int step() {
+        Transcript transcript = latest;
+        return transcript == null ? 0 : transcript.step();
     }
 
     /** Whether a call has never returned, so that only the end of the process frees what it holds. */
@@ -158,6 +165,7 @@ public final class Runner implements AutoCloseable {
     private Attempt attempt(Case subject, Timeouts timeouts, @Nullable Journal journal)
             throws DeviceUnavailableException {
         Transcript transcript = new Transcript(listener);
+        latest = transcript;
         Findings findings = new Findings(subject.id(), profile);
         Scenario scenario = subject.scenario();
         Host host = settings.host();

@@ -39,6 +39,7 @@ public final class Supervisor implements AutoCloseable {
     private final Launch launch;
     private final DeviceInfo device;
     private @Nullable WorkerProcess worker;
+    private volatile int step;
 
     public Supervisor(RuleBook rules, Launch launch) throws DeviceUnavailableException {
         this.answers = rules.rule("device.answers");
@@ -60,6 +61,11 @@ public final class Supervisor implements AutoCloseable {
 
     public DeviceInfo device() {
         return device;
+    }
+
+    /** The step that the case under way has reached. Any thread may ask. */
+    public int step() {
+        return step;
     }
 
     public CaseResult run(Order order, Scenario scenario) throws DeviceUnavailableException {
@@ -94,7 +100,10 @@ public final class Supervisor implements AutoCloseable {
         long startNs = System.nanoTime();
         Deque<TraceLine> calls = new ArrayDeque<>();
         running.send(order);
-        News news = awaitReply(running, line -> remember(line, calls));
+        News news = awaitReply(running, line -> {
+            step = line.number();
+            remember(line, calls);
+        });
         boolean fit = news instanceof News.Finished done
                 ? !done.stuck()
                 : news instanceof News.Attempted tried && !tried.stuck();
