@@ -23,12 +23,14 @@ import org.jspecify.annotations.Nullable;
  * One run of a scenario, as the fuzzer needs it.
  *
  * @param stepsTaken how many of its steps were begun
+ * @param stepsLeftOut how many of those were not judged in full, because a QP had dropped out
  * @param rules those that it was judged by, even if it was skipped in the end
  * @param programs one for each of the result's findings, made on demand since most findings are repeats
  */
 public record Execution(
         CaseResult result,
         int stepsTaken,
+        int stepsLeftOut,
         List<Rule> rules,
         Set<Cell> cells,
         @JsonDeserialize(contentAs = CProgram.class) List<Supplier<CProgram>> programs) {
@@ -58,6 +60,7 @@ public record Execution(
             return new Execution(
                     run.result(),
                     run.stepsTaken(),
+                    run.stepsLeftOut(),
                     run.rules(),
                     run.cells(),
                     Seq.map(
@@ -70,12 +73,13 @@ public record Execution(
     /** For a case that ended with its process. */
     public static Execution fatal(CaseResult result, int stepsTaken) {
         CProgram none = new CProgram(null, "the process died with the record of its calls");
-        return new Execution(result, stepsTaken, result.rules(), Set.of(), Seq.map(result.findings(), finding -> none));
+        return new Execution(
+                result, stepsTaken, 0, result.rules(), Set.of(), Seq.map(result.findings(), finding -> none));
     }
 
     /** As plain data, which a worker process can send. */
     public Execution withProgramsMade() {
-        return new Execution(result, stepsTaken, rules, cells, Seq.map(programs, Supplier::get));
+        return new Execution(result, stepsTaken, stepsLeftOut, rules, cells, Seq.map(programs, Supplier::get));
     }
 
     CProgram programOf(Finding finding) {

@@ -131,7 +131,7 @@ public final class Fuzzer {
     public void finishOldest(BooleanSupplier stop, Consumer<FuzzFinding> report) throws DeviceUnavailableException {
         Started started = underWay.remove();
         Execution execution = started.run().await();
-        steps += execution.stepsTaken();
+        steps += execution.stepsTaken() - execution.stepsLeftOut();
         execution.rules().forEach(unreachedRules::remove);
         unreachedCells.removeAll(execution.cells());
         if (++runs % MOST_UNDER_WAY == 0) {

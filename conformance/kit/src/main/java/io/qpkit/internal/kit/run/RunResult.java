@@ -17,6 +17,7 @@ import java.util.function.Function;
 public record RunResult(
         CaseResult result,
         int stepsTaken,
+        int stepsLeftOut,
         List<Rule> rules,
         Set<Cell> cells,
         Function<Finding, Optional<Evidence>> evidence) {}

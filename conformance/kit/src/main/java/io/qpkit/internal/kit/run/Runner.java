@@ -123,6 +123,7 @@ public final class Runner implements AutoCloseable {
         return new RunResult(
                 result,
                 attempt.stepsTaken(),
+                attempt.run() == null ? 0 : attempt.run().stepsLeftOut(),
                 findings.rulesHit(),
                 findings.cells(),
                 finding -> Optional.ofNullable(attempt.run()).flatMap(run -> run.evidence(finding)));

@@ -44,6 +44,7 @@ final class ScenarioRun {
     private final Race race;
     private final Consumer<Step> beforeStep;
     private int stepsTaken;
+    private int stepsLeftOut;
     private boolean tornDown;
 
     ScenarioRun(
@@ -83,6 +84,11 @@ final class ScenarioRun {
 
     JudgedCalls calls() {
         return context.calls();
+    }
+
+    /** Those of the steps taken that a QP's dropping out kept from being judged in full. */
+    int stepsLeftOut() {
+        return stepsLeftOut;
     }
 
     int stepsTaken() {
@@ -159,6 +165,8 @@ final class ScenarioRun {
         }
         if (judged == Model.Judged.FULLY) {
             context.calls().findings().countStep();
+        } else {
+            stepsLeftOut++;
         }
     }
 

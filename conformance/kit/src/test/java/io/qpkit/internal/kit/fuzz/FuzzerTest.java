@@ -16,7 +16,9 @@ import io.qpkit.softroce.SoftRoce;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -53,7 +55,7 @@ class FuzzerTest {
         Case saved = new Case("saved", ScenarioFile.parse("saved", ScenarioText.of(found.scenario())));
         try (Runner buggy = open(() -> bug.wrap(SoftRoce.inMemory()));
                 Runner sound = open(SoftRoce::inMemory)) {
-            assertThat(buggy.run(saved).findings().get(0).rule()).isEqualTo(found.rule());
+            assertThat(buggy.run(saved).findings()).extracting(Finding::rule).contains(found.rule());
             assertThat(sound.run(saved).outcome()).isEqualTo(Outcome.PASSED);
         }
     }
@@ -83,6 +85,51 @@ class FuzzerTest {
                 .doesNotHaveDuplicates()
                 .contains("modify.refused.unchanged", "flush.send.posted-late");
         assertThat(fuzzer.violations(RULES.rule("flush.send.posted-late"))).isGreaterThan(1);
+    }
+
+    @Test
+    void oneScenarioGivesEachOfItsFindingsWithAProgramThatEndsThere() throws DeviceUnavailableException {
+        try (Runner runner = open(() -> SeededBug.named("half-applied-modify")
+                .wrap(SeededBug.named("unsignaled-flush-dropped").wrap(SoftRoce.inMemory())))) {
+            long number = 0;
+            while (number < 300
+                    && families(fuzzer(runner, 1).next(number, () -> true)).size() < 2) {
+                number++;
+            }
+            List<FuzzFinding> shrunk = fuzzer(runner, 1).next(number, () -> false);
+            assertThat(families(shrunk)).contains("flush", "modify");
+            assertThat(shrunk).allSatisfy(found -> {
+                assertThat(found.repeated()).isEqualTo(5);
+                assertThat(found.stepsAfterSetUp()).isLessThanOrEqualTo(12);
+                assertThat(found.program().text()).contains(found.rule().id()).containsOnlyOnce("/* Expected: ");
+            });
+        }
+    }
+
+    private static List<String> families(List<FuzzFinding> findings) {
+        return findings.stream()
+                .map(found -> found.rule().id().split("\\.", 2)[0])
+                .distinct()
+                .toList();
+    }
+
+    @Test
+    void aKnownFindingIsShrunkOnceAndThenOnlyCounted() throws DeviceUnavailableException {
+        try (Runner runner =
+                open(() -> SeededBug.named("unsignaled-flush-dropped").wrap(SoftRoce.inMemory()))) {
+            AtomicInteger executions = new AtomicInteger();
+            Execution.Executor counting = (scenario, shortDeadline) -> {
+                executions.incrementAndGet();
+                return Execution.by(runner, null).execute(scenario, shortDeadline);
+            };
+            Fuzzer fuzzer = new Fuzzer(RULES, runner.device(), counting, 1, false, finding -> true);
+            while (fuzzer.runs() < 60) {
+                int before = executions.get();
+                boolean nothingNew = fuzzer.next(fuzzer.runs(), () -> false).isEmpty();
+                assertThat(executions.get() - before == 1).isEqualTo(nothingNew);
+            }
+            assertThat(fuzzer.violations(RULES.rule("flush.send.posted-late"))).isGreaterThan(1);
+        }
     }
 
     @Test
