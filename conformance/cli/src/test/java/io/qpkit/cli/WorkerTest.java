@@ -83,10 +83,14 @@ class WorkerTest {
 
     @Test
     void aWorkerSendsTheCOfAFinding(@TempDir Path folder) throws Exception {
-        Scenario scenario = ScenarioFile.parse(
-                "unsignaled",
-                "version: 1\nqps: {a: RC}\nsteps:\n- bring: {qp: a, to: RTS}\n"
-                        + "- post_send: {qp: a, signaled: false}\n- modify: {qp: a, to: ERR}\n");
+        Scenario scenario = ScenarioFile.parse("unsignaled", """
+                version: 1
+                qps: {a: RC}
+                steps:
+                - bring: {qp: a, to: RTS}
+                - post_send: {qp: a, signaled: false}
+                - modify: {qp: a, to: ERR}
+                """);
         List<String> arguments = List.of("--device", DyingDevice.NAME, "--inject", "unsignaled-flush-dropped");
         try (Supervisor supervisor =
                         new Supervisor(RULES, new Supervisor.Launch(WorkerMain.class, arguments, line -> {}, 30));

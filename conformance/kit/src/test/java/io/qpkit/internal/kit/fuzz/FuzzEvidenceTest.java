@@ -21,7 +21,6 @@ class FuzzEvidenceTest {
     private static final boolean ALL = "all".equals(System.getProperty("qpkit.fuzz"));
     private static final long SEED = Long.getLong("qpkit.seed", 1);
     private static final long STEPS_PER_DEVICE = ALL ? 1_000_000 : 8000;
-    /** What a cold {@code qpkit fuzz} takes in less than 10 s. */
     private static final long STEPS_PER_BUG = 60_000;
 
     static List<Awkward> devices() {
