@@ -77,7 +77,7 @@ class FuzzCommandTest {
     @ParameterizedTest
     @CsvSource({
         "gather-uses-first-length, 1, 60, *.c",
-        "srq-limit-stays-in-query, 13, 9, srq.limit-seed-13.c",
+        "srq-limit-stays-in-query, 74, 11, srq.limit-seed-74.c",
         "migration-silent, 7, 19, flush.send.signaled-seed-7.c"
     })
     void aReproducerPassesOnTheSoundEngineAndFailsOnTheBuggyOne(String bug, int seed, int runs, String file)
