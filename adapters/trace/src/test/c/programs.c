@@ -97,6 +97,22 @@ static void read_without_access(void)
     printf("%d\n", await(c).status);
 }
 
+/* Nothing answers, so all its requests are outstanding when it enters ERR. */
+static void flushed(void)
+{
+    struct end end = create_end();
+    struct ibv_qp_attr attr = path_to(0x99);
+    attr.timeout = 0;
+    bring_up(end, attr);
+    for (uint64_t id = 1; id <= 3; id++) {
+        post_receive(end, 10 + id);
+        NEED(!post(end, IBV_WR_SEND, id));
+    }
+    NEED(!modify(end, attr, IBV_QPS_ERR, IBV_QP_STATE));
+    for (int count = 0; count < 6; count++)
+        await(end);
+}
+
 struct greeting {
     uint32_t qp_num;
     union ibv_gid gid;
@@ -188,7 +204,7 @@ int main(int argc, char **argv)
     } programs[] = {PROGRAM(no_grh), PROGRAM(absent_gid), PROGRAM(timeout_in_rts), PROGRAM(av_in_rts),
                     PROGRAM(stale),  PROGRAM(emptied),    PROGRAM(early_send),     PROGRAM(read_without_access),
                     PROGRAM(threads), PROGRAM(killed),    PROGRAM(full_disk),      PROGRAM(takes_the_descriptor),
-                    PROGRAM(psn_mismatch)};
+                    PROGRAM(psn_mismatch), PROGRAM(flushed)};
     alarm(100);
     setlinebuf(stdout);
     for (size_t i = 0; argc > 1 && i < sizeof programs / sizeof *programs; i++) {

@@ -44,6 +44,21 @@ class JudgeCommandTest {
     }
 
     @Test
+    void aDepartureOfTheNamedProfileIsKnownAndNoFinding() throws IOException {
+        String sound = Files.readString(Path.of("src/test/resources/stored/client-1.trace"));
+        Path trace = Files.writeString(
+                folder.resolve("a.trace"),
+                sound.replace("libqpkit-preload.so", "librxe-rdmav34.so")
+                        .replaceFirst(
+                                "(?m)^(?=\\d+ 1 post_send)",
+                                "1 1 modify_qp qp=5 began=1 state=3 mask=0x200 timeout=9 caller=p err=0\n"));
+        assertThat(qpkit("judge", trace).outputOf(0)).contains("KNOWN ibv_modify_qp", "rxe-6.12: ", "no findings");
+        assertThat(qpkit("judge", "--profile", "none", trace).outputOf(1)).contains("BREACH ibv_modify_qp");
+        assertThat(qpkit("judge", "--profile", "mlx5", trace).outputOf(1)).contains("BREACH ibv_modify_qp");
+        qpkit("judge", "--profile", "mlx9", trace).assertError(2, "mlx9");
+    }
+
+    @Test
     void whatIsMissingIsNamed() {
         qpkit("judge", folder).assertError(2, "has no file whose name ends in .trace");
         qpkit("judge", folder.resolve("none")).assertError(2, "none: no such file");

@@ -30,6 +30,10 @@ record OnTheEngine(Path folder, Settings settings) {
         return new OnTheEngine(folder, settings.withDriver(driver));
     }
 
+    OnTheEngine with(String seededBug) {
+        return new OnTheEngine(folder, new Settings(1, null, false, seededBug, null));
+    }
+
     Child start(String... command) throws Exception {
         return start(Preload.environment(settings, Map.of()), command);
     }

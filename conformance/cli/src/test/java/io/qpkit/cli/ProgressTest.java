@@ -3,7 +3,10 @@ package io.qpkit.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qpkit.cli.console.Progress;
+import io.qpkit.cli.console.ReadProgress;
 import io.qpkit.cli.console.Streams;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -51,5 +54,18 @@ class ProgressTest {
                 .contains("1 of 4", "\r\033[K[###############---------------] 2 of 4, 1 failed")
                 .doesNotContain("\n", "3 of 4")
                 .endsWith("\r\033[K");
+    }
+
+    @Test
+    void aSlowReadShowsItsShareAndErasesIt() throws IOException {
+
+        try (InputStream in = new ReadProgress(
+                new ByteArrayInputStream(new byte[100]), new PrintWriter(err), "a.trace", 100, () -> nowNs)) {
+            in.readNBytes(10);
+            assertThat(err.toString()).isEmpty();
+            nowNs = 1_000_000_000L;
+            in.readNBytes(30);
+        }
+        assertThat(err.toString()).isEqualTo(Progress.ERASE_LINE + "40% of a.trace" + Progress.ERASE_LINE);
     }
 }

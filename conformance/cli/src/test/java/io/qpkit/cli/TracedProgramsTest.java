@@ -129,6 +129,15 @@ class TracedProgramsTest {
         assertThat(engine().judge().outputOf(1)).contains("need IBV_ACCESS_REMOTE_READ", "is not that of a region");
     }
 
+    @ParameterizedTest
+    @CsvSource({"recv-flushes-reordered, flush.recv.in-order", "send-flushes-reordered, flush.send.in-order"})
+    void aSeededBugInTheFlushIsABreach(String bug, String rule) throws Exception {
+        engine().program("flushed", true).outputOf(0);
+        engine().judge().outputOf(0);
+        engine().with(bug).program("flushed", true).outputOf(0);
+        assertThat(engine().judge().outputOf(1)).contains("BREACH", rule, "1 finding");
+    }
+
     @Test
     void threadsLoseNoRecordAndNoPayloadIsRecorded() throws Exception {
         engine().program("threads", true).outputOf(0);

@@ -135,7 +135,7 @@ record Dependencies(Judgement judgement) {
             keys.add(GroupKey.of(attr.srq()));
         }
         for (Cq cq : Arrays.asList(attr.sendCq(), attr.recvCq())) {
-            if (cq != null) {
+            if (cq != null && followsPeers()) {
                 // Its first feeder's posts were not counted, and those to an SRQ never are.
                 judgement.cqs = judgement.cqs.plus(cq, new CqUse(feeders(cq).plus(keys.get(0)), cq.cqe()));
                 keys.addAll(

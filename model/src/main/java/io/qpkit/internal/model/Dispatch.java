@@ -71,6 +71,9 @@ final class Dispatch {
                     looks ? Step.Kind.LOOK : Step.Kind.OTHER,
                     state -> Checks.ofCall(state, observation));
         }
+        if (context.peersUnseen()) {
+            new Pruning(judgement).prune();
+        }
         return judgement.verdict();
     }
 

@@ -34,7 +34,7 @@ final class Judgement {
     MemoryUse memory;
 
     private final Context after;
-    private final List<RuleHit> hits = new ArrayList<>();
+    final List<RuleHit> hits = new ArrayList<>();
     private final List<Violation> violations = new ArrayList<>();
     private final List<Violation> departures = new ArrayList<>();
     private final List<Verdict.Dropout> dropouts = new ArrayList<>();
@@ -106,6 +106,7 @@ final class Judgement {
     Verdict verdict() {
         boolean tells = !(observation instanceof Observation.MemoryRead
                 || observation instanceof Observation.MemoryWritten
+                || observation instanceof Observation.StateFound
                 || (observation instanceof Observation.Polled polled
                         && polled.completions().isEmpty()));
         History history = tells ? model.history.and(observation) : model.history;

@@ -1,9 +1,13 @@
 package io.qpkit.internal.model;
 
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.observation.Labels;
 import io.qpkit.internal.model.observation.Observation;
+import io.qpkit.internal.model.rule.RefusalReason;
 import io.qpkit.internal.model.rule.RuleIndex;
+import io.qpkit.model.internal.checks.Checks;
 import io.qpkit.model.internal.diagnose.History;
+import io.qpkit.model.internal.rules.completion.PollCheck;
 import io.qpkit.model.internal.rules.flush.UnseenPeer;
 import io.qpkit.model.internal.rules.requester.Moves;
 import io.qpkit.model.internal.search.CqUse;
@@ -25,6 +29,8 @@ import io.qpkit.verbs.Srq;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
@@ -38,6 +44,14 @@ public final class Model {
         PARTLY,
         FULLY
     }
+
+    /**
+     * A request that a completion can be for.
+     *
+     * @param request the {@code SendWr} or {@code RecvWr}; null if it is not known
+     * @param stale it is from before a reset or a destroy
+     */
+    public record Origin(@Nullable Record request, boolean stale) {}
 
     final Context context;
     final Groups groups;
@@ -76,8 +90,50 @@ public final class Model {
                 false);
     }
 
+    /** The same, with a newer description of the device or that of another port. */
+    public Model on(DeviceInfo device) {
+        Context changed = new Context(rules(), device, context.inventory(), context.labels(), context.peersUnseen());
+        return new Model(changed, groups, cqs, memory, history, hasDropouts);
+    }
+
     public Verdict judge(Observation observation) {
         return new Dispatch(this, observation).verdict();
+    }
+
+    /** Why the call has to be refused, or may be, whichever state the device is in. Of a post, its first request. */
+    public List<RefusalReason> reasons(Observation call) {
+        Handle subject = call instanceof Observation.Destroyed ? null : call.subject();
+        List<List<RefusalReason>> each = Seq.map(
+                states(subject == null ? GroupKey.Whole.DEVICE : GroupKey.of(subject)),
+                state -> Checks.reasons(state.in(context), call));
+        return each.stream()
+                .limit(1)
+                .flatMap(List::stream)
+                .filter(reason -> each.stream().allMatch(others -> others.contains(reason)))
+                .toList();
+    }
+
+    /** What the first completion of the poll can be for, where peers are unseen. Ask before it is judged. */
+    public Set<Origin> origins(Observation.Polled polled) {
+        PollCheck check = new PollCheck(polled, 0, history);
+        return states(new GroupKey.QpNumber(polled.completions().get(0).qpNum())).stream()
+                .flatMap(state -> check.matches(state, true).stream())
+                .map(match -> new Origin(match.expected().request(), match.isStale()))
+                .collect(Collectors.toSet());
+    }
+
+    /** Whether the QP can be in no other state. */
+    public boolean isIn(Qp qp, QpState state) {
+        return states(GroupKey.of(qp)).stream().allMatch(each -> each.qp(qp).state() == state);
+    }
+
+    /** How many of the QP's requests the model holds. */
+    public int outstanding(Qp qp) {
+        return states(GroupKey.of(qp)).stream()
+                .mapToInt(state ->
+                        state.qp(qp).sq().slotsInUse() + state.qp(qp).rq().slotsInUse())
+                .max()
+                .orElse(0);
     }
 
     /** The hits that hold if the device is as near to the rules as the observations allow. For the end of a run. */
@@ -144,6 +200,10 @@ public final class Model {
 
     Model with(Groups changed) {
         return new Model(context, changed, cqs, memory, history, hasDropouts);
+    }
+
+    private List<DeviceState> states(GroupKey key) {
+        return groups.has(key) ? groups.of(key).states().states() : List.of();
     }
 
     private List<Groups.Group> feeders(Cq cq) {

@@ -123,6 +123,11 @@ refusals:
     check: ulimit -l, in the environment that starts the program.
     source: ib_umem_get (core/umem.c)
   - errno: EINVAL
+    calls: [ibv_modify_srq]
+    cause: The call gives max_wr, and the device cannot resize an SRQ.
+    check: IBV_DEVICE_SRQ_RESIZE in ibv_devinfo -v.
+    source: ibv_modify_srq(3)
+  - errno: EINVAL
     calls: [ibv_reg_mr, ibv_rereg_mr]
     cause: The access flags have REMOTE_WRITE or REMOTE_ATOMIC without LOCAL_WRITE, or the length is 0.
     check: The flags and the length.

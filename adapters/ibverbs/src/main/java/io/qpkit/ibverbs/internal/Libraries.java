@@ -1,5 +1,6 @@
 package io.qpkit.ibverbs.internal;
 
+import io.qpkit.internal.host.Providers;
 import io.qpkit.verbs.DeviceInfo;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,9 +16,8 @@ import java.util.regex.Pattern;
  * @param kernel the release of the kernel under them
  */
 record Libraries(String provider, String core, String kernel) {
-    private static final Pattern PROVIDER = Pattern.compile("lib(?!ibverbs\\.)(\\w+)(?:-rdmav\\d+)?\\.so.*");
+
     private static final Pattern RELEASE = Pattern.compile("libibverbs\\.so\\.1\\.\\d+\\.(\\d+).*");
-    private static final Map<String, String> DRIVER_OF_PROVIDER = Map.of("hfi1verbs", "hfi1", "ipathverbs", "qib");
 
     /** For {@link DeviceInfo#identity}. */
     Map<String, String> identity(String firmware) {
@@ -25,11 +25,10 @@ record Libraries(String provider, String core, String kernel) {
         if (!firmware.isBlank()) {
             identity.put("firmware", firmware);
         }
-        Matcher driver = PROVIDER.matcher(provider);
-        if (driver.matches()) {
-            identity.put("driver", DRIVER_OF_PROVIDER.getOrDefault(driver.group(1), driver.group(1)));
+        Providers.driverOf(provider).ifPresent(driver -> {
+            identity.put("driver", driver);
             identity.put("kernel", kernel);
-        }
+        });
         Matcher release = RELEASE.matcher(core);
         if (release.matches()) {
             identity.put("provider", release.group(1));

@@ -24,7 +24,7 @@ public record Work(
         long remoteAddr,
         int remoteQpn,
         int remoteQkey) {
-    static final int RECEIVE = -1;
+    public static final int RECEIVE = -1;
 
     private static final Map<Integer, WrOpcode> OPCODES = Map.of(
             0, WrOpcode.RDMA_WRITE,

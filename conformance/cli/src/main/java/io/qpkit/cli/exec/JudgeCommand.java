@@ -1,6 +1,7 @@
 package io.qpkit.cli.exec;
 
 import io.qpkit.cli.console.ExitStatus;
+import io.qpkit.cli.console.ReadProgress;
 import io.qpkit.cli.console.Streams;
 import io.qpkit.cli.device.Adapters;
 import io.qpkit.internal.kit.report.FileTrouble;
@@ -8,6 +9,8 @@ import io.qpkit.internal.kit.report.Printable;
 import io.qpkit.internal.kit.trace.TraceExport;
 import io.qpkit.internal.kit.trace.TraceFinding;
 import io.qpkit.internal.kit.trace.TraceJudge;
+import io.qpkit.internal.profile.Profile;
+import io.qpkit.internal.profile.Profiles;
 import io.qpkit.internal.trace.TraceException;
 import io.qpkit.internal.trace.Tracer;
 import io.qpkit.rules.InputException;
@@ -22,6 +25,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +55,13 @@ public final class JudgeCommand implements Callable<Integer> {
                     "Writes the calls as a scenario and as C: to NAME.yaml and NAME.c, or to trace.yaml and trace.c in a folder.")
     private @Nullable Path save;
 
+    @Option(
+            names = "--profile",
+            paramLabel = "NAME|FILE",
+            description =
+                    "Counts a driver's departures as known. Default: that of each traced device's driver; 'none' for no profile.")
+    private @Nullable String profile;
+
     /** From the launcher, when a traced program has ended: the folder may hold other runs too. */
     @Option(names = "--run", hidden = true)
     private @Nullable String run;
@@ -68,9 +79,10 @@ public final class JudgeCommand implements Callable<Integer> {
                             "qpkit: nothing was traced: the program opened no RDMA device through a shared libibverbs, or the disk was full");
             return ExitStatus.OK;
         }
-        TraceJudge judge = new TraceJudge(RuleBook.standard());
-        List<Path> readable =
-                readAll(files, (name, in) -> judge.read(name, in).ifPresent(lack -> streams.printError(lack)));
+        TraceJudge judge = judge(RuleBook.standard());
+        List<String> lacks = new ArrayList<>();
+        List<Path> readable = readAll(files, (name, in) -> judge.read(name, in).ifPresent(lacks::add));
+        lacks.forEach(streams::printError);
         if (readable.isEmpty()) {
             return ExitStatus.BAD_INPUT;
         }
@@ -93,6 +105,15 @@ public final class JudgeCommand implements Callable<Integer> {
                 : counted == 0 ? ExitStatus.OK : ExitStatus.DOES_NOT_CONFORM;
     }
 
+    private TraceJudge judge(RuleBook rules) {
+        if (profile == null) {
+            return new TraceJudge(rules);
+        }
+        Optional<Profile> named =
+                profile.equalsIgnoreCase("none") ? Optional.empty() : Optional.of(new Profiles(rules).find(profile));
+        return new TraceJudge(rules, (driver, kernel) -> named);
+    }
+
     private void print(String line) {
         streams.out().println(Printable.of(line));
     }
@@ -101,7 +122,7 @@ public final class JudgeCommand implements Callable<Integer> {
     private List<Path> readAll(List<Path> files, Reading reading) {
         List<Path> read = new ArrayList<>();
         for (Path file : files) {
-            try (InputStream in = Files.newInputStream(file)) {
+            try (InputStream in = ReadProgress.of(streams, file)) {
                 reading.read(shown(file), in);
                 read.add(file);
             } catch (IOException e) {

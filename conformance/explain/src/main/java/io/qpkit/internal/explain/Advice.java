@@ -39,8 +39,8 @@ public final class Advice {
                         mends.put(rules.rule(mend.key().text()), mend.value().text()));
         root.get("rdma_cm")
                 .entries()
-                .forEach(
-                        way -> rdmaCm.put(way.key().as(Names.ATTRS), way.value().text()));
+                .forEach(entry ->
+                        rdmaCm.put(entry.key().as(Names.ATTRS), entry.value().text()));
         for (Node node : root.get("refusals").items()) {
             node.allowKeys("errno", "calls", "with", "roce", "cause", "check", "source");
             refusals.add(new Refusal(

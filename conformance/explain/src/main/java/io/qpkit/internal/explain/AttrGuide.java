@@ -24,29 +24,29 @@ public record AttrGuide(
         List<String> lackingSqd,
         @Nullable String rdmaCm) {
     List<String> lines() {
-        Sheet sheet = new Sheet();
+        TextBlock block = new TextBlock();
         String name = "IBV_QP_" + attr;
         if (cells.isEmpty()) {
-            return sheet.field("where", "no modify takes " + name + " on " + type)
+            return block.field("where", "no modify takes " + name + " on " + type)
                     .lines();
         }
-        sheet.field("where", name + " can be set on " + type + " in " + String.join(", ", cellNames()));
-        sheet.fields("route", Seq.map(route, Question::asStep));
+        block.field("where", name + " can be set on " + type + " in " + String.join(", ", cellNames()));
+        block.fields("route", Seq.map(route, Question::asStep));
         if (route.stream().anyMatch(step -> step.to() == QpState.RESET)) {
-            sheet.field("", "RESET discards the QP's requests and its connection, so the peer has to start again too");
+            block.field("", "RESET discards the QP's requests and its connection, so the peer has to start again too");
         } else if (route.stream().anyMatch(step -> step.to() == QpState.SQD)) {
-            sheet.field("", "in SQD, first wait until ibv_query_qp shows sq_draining = 0");
+            block.field("", "in SQD, first wait until ibv_query_qp shows sq_draining = 0");
             if (!lackingSqd.isEmpty()) {
-                sheet.field(
+                block.field(
                         "",
                         "there is no SQD on " + String.join(", ", lackingSqd)
                                 + "; there, go through RESET and connect again");
             }
         }
         if (rdmaCm != null) {
-            sheet.field("with rdma_cm", rdmaCm);
+            block.field("with rdma_cm", rdmaCm);
         }
-        return sheet.lines();
+        return block.lines();
     }
 
     Map<String, Object> facts() {

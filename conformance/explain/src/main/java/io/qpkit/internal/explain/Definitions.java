@@ -49,13 +49,13 @@ final class Definitions {
 
     Answer rule(Rule rule) {
         Drivers drivers = new Drivers(rules);
-        Sheet sheet = drivers.describe(rule, new Sheet().line(Sheet.cite(rule)));
+        TextBlock block = drivers.describe(rule, new TextBlock().line(TextBlock.cite(rule)));
         List<String> breaking = drivers.breaking(rule);
         if (!breaking.isEmpty()) {
-            sheet.field("broken by", String.join(", ", breaking) + "; qpkit profile show says how");
+            block.field("broken by", String.join(", ", breaking) + "; qpkit profile show says how");
         }
         return new Answer(
-                sheet.field("source", rule.source()).lines(),
+                block.field("source", rule.source()).lines(),
                 Answer.facts(
                         "rule",
                         Answer.facts(
@@ -83,18 +83,18 @@ final class Definitions {
     }
 
     private static Answer term(Term term) {
-        Sheet sheet = new Sheet()
+        TextBlock block = new TextBlock()
                 .line(term.name() + " (" + term.code() + "): " + term.text())
                 .field("means", term.means())
                 .field("leaves", term.leaves())
                 .fields("check", term.check());
         for (Term.Cause cause : term.causes()) {
-            sheet.field("caused by", Sheet.cite(cause.fault().rule()));
-            cause.outcomes().forEach(outcome -> sheet.field("", "  " + outcome.describe()));
+            block.field("caused by", TextBlock.cite(cause.fault().rule()));
+            cause.outcomes().forEach(outcome -> block.field("", "  " + outcome.describe()));
         }
-        sheet.fields("see", Seq.map(term.rules(), Sheet::cite)).field("source", term.source());
+        block.fields("see", Seq.map(term.rules(), TextBlock::cite)).field("source", term.source());
         return new Answer(
-                sheet.lines(),
+                block.lines(),
                 Answer.facts(
                         term.name().startsWith("IBV_WC_") ? "status" : "event",
                         Answer.facts(

@@ -50,15 +50,15 @@ public final class Drivers {
     }
 
     /** Each outcome of the rule, with the drivers that take it. */
-    public Sheet describe(Rule rule, Sheet sheet) {
+    public TextBlock describe(Rule rule, TextBlock block) {
         for (Rule.Outcome outcome : rule.outcomes()) {
             List<String> drivers = taking(rule, outcome.name());
-            sheet.field(
+            block.field(
                     outcome.name(),
                     outcome.description()
                             + (drivers.isEmpty() ? "" : " Profiles: " + String.join(", ", drivers) + "."));
         }
-        return sheet;
+        return block;
     }
 
     private List<String> named(Predicate<Profile> wanted) {

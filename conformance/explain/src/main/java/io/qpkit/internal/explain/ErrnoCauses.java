@@ -34,7 +34,7 @@ final class ErrnoCauses {
         Advice advice = new Advice(rules);
         AttrMask mask = question == null ? AttrMask.ALL : question.mask();
         boolean roce = link != Port.LinkLayer.INFINIBAND;
-        Sheet sheet = new Sheet()
+        TextBlock block = new TextBlock()
                 .line(errno + " (" + errno.code() + ") from ibv_modify_qp"
                         + (question == null
                                 ? ""
@@ -46,7 +46,7 @@ final class ErrnoCauses {
         List<Advice.Suspect> suspects = new ArrayList<>(Seq.map(
                 ruled,
                 rule -> new Advice.Suspect(
-                        Sheet.cite(rule),
+                        TextBlock.cite(rule),
                         rule.id().startsWith("transition.") && rule.level() == Level.MUST
                                 ? "qpkit explain with --type, --from, --to and --mask judges the mask."
                                 : RuleTables.of(rules).ranges().stream()
@@ -59,14 +59,14 @@ final class ErrnoCauses {
             suspects.add(new Drivers(rules).noSqd());
         }
         suspects.addAll(advice.suspects(Advice.MODIFY, errno, mask, roce));
-        suspects.forEach(sheet::add);
+        suspects.forEach(block::add);
         if (suspects.isEmpty()) {
-            sheet.field(
+            block.field(
                     "unknown",
                     "neither a rule nor Linux's core gives it here, so it is the driver's or the firmware's; see the kernel's log");
         }
         return new Answer(
-                sheet.lines(),
+                block.lines(),
                 Answer.facts(
                         "errno",
                         Answer.facts(
@@ -99,7 +99,7 @@ final class ErrnoCauses {
         List<Rule> found = new ArrayList<>();
         if (question == null) {
             Stream.of(RuleId.TRANSITION_INVALID, RuleId.TRANSITION_REQUIRED, RuleId.TRANSITION_FORBIDDEN)
-                    .forEach(law -> found.add(rules.rule(law.id())));
+                    .forEach(ruleId -> found.add(rules.rule(ruleId.id())));
         }
         explainer.values(mask).stream()
                 .map(Explanation.ValueRule::rule)

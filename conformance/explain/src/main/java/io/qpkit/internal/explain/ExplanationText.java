@@ -14,27 +14,27 @@ public final class ExplanationText {
 
     public static List<String> lines(Explanation explanation) {
         Question question = explanation.question();
-        Sheet sheet =
+        TextBlock block =
                 heading(question, !(explanation instanceof Explanation.Legal)).add(reasons(explanation));
         if (explanation instanceof Explanation.Legal legal) {
-            addValues(legal.values(), sheet);
+            addValues(legal.values(), block);
         }
         for (Rule rule : explanation.qualifiers()) {
-            sheet.line("").line("Devices differ here, by " + Sheet.cite(rule));
-            rule.outcomes().forEach(outcome -> sheet.field(outcome.name(), outcome.description()));
+            block.line("").line("Devices differ here, by " + TextBlock.cite(rule));
+            rule.outcomes().forEach(outcome -> block.field(outcome.name(), outcome.description()));
         }
-        return sheet.lines();
+        return block.lines();
     }
 
     /** What is wrong with the mask, and how to mend it. */
     public static List<String> reasons(Explanation explanation) {
         Question question = explanation.question();
-        Sheet sheet = new Sheet();
+        TextBlock block = new TextBlock();
         if (explanation instanceof Explanation.WrongMask wrong) {
-            addMending(wrong, sheet);
+            addMending(wrong, block);
         } else if (explanation instanceof Explanation.NoTransition none) {
-            sheet.field("invalid", "no mask takes a QP from " + question.from() + " to " + question.to())
-                    .field("", Sheet.cite(none.rule()))
+            block.field("invalid", "no mask takes a QP from " + question.from() + " to " + question.to())
+                    .field("", TextBlock.cite(none.rule()))
                     .field(
                             "instead",
                             "from " + question.from() + " a modify can go to "
@@ -48,18 +48,18 @@ public final class ExplanationText {
         }
         // The table does not ask for STATE, because its callers have by then put the current state in its place.
         if (!question.mask().has(Attr.STATE) && question.from() != question.to()) {
-            sheet.field(
+            block.field(
                     "note",
                     "without IBV_QP_STATE, ibv_modify_qp ignores qp_state and is judged as " + question.from() + " -> "
                             + question.from());
         }
-        return sheet.lines();
+        return block.lines();
     }
 
-    static Sheet heading(Question question, boolean refused) {
-        return new Sheet()
+    static TextBlock heading(Question question, boolean refused) {
+        return new TextBlock()
                 .line(verdict(refused) + ": " + question.type() + " " + question.from() + " -> " + question.to())
-                .field("mask", Sheet.withNumber(question.mask()));
+                .field("mask", TextBlock.withNumber(question.mask()));
     }
 
     static String verdict(boolean refused) {
@@ -88,40 +88,40 @@ public final class ExplanationText {
         return facts;
     }
 
-    private static void addMending(Explanation.WrongMask wrong, Sheet sheet) {
+    private static void addMending(Explanation.WrongMask wrong, TextBlock block) {
         for (Explanation.Objection objection : wrong.objections()) {
-            sheet.field(
+            block.field(
                             objection.kind() == Explanation.Objection.Kind.MISSING ? "missing" : "not allowed",
                             objection.bits().toString())
-                    .field("", Sheet.cite(objection.rule()));
+                    .field("", TextBlock.cite(objection.rule()));
         }
         if (!wrong.losesItsPoint()) {
             AttrMask asked = wrong.question().mask();
-            sheet.line("").field("would work", Sheet.withNumber(wrong.mended()));
-            maskField("adds", wrong.mended().without(asked), "", sheet);
-            maskField("drops", asked.without(wrong.mended()), ", which this modify then does not set", sheet);
-            maskField("may also add", wrong.cell().optional().without(wrong.mended()), "", sheet);
+            block.line("").field("would work", TextBlock.withNumber(wrong.mended()));
+            maskField("adds", wrong.mended().without(asked), "", block);
+            maskField("drops", asked.without(wrong.mended()), ", which this modify then does not set", block);
+            maskField("may also add", wrong.cell().optional().without(wrong.mended()), "", block);
         }
-        wrong.elsewhere().forEach(guide -> sheet.add(guide.lines()));
+        wrong.elsewhere().forEach(guide -> block.add(guide.lines()));
     }
 
-    private static void addValues(List<Explanation.ValueRule> values, Sheet sheet) {
-        sheet.line("")
+    private static void addValues(List<Explanation.ValueRule> values, TextBlock block) {
+        block.line("")
                 .line("The mask is legal; values were not checked. "
                         + (values.isEmpty() ? "No rule bounds those that it selects." : "They have to satisfy:"));
         String subject = "";
         for (Explanation.ValueRule value : values) {
             if (!value.subject().equals(subject)) {
                 subject = value.subject();
-                sheet.line("  " + subject);
+                block.line("  " + subject);
             }
-            sheet.line("      " + Sheet.cite(value.rule()));
+            block.line("      " + TextBlock.cite(value.rule()));
         }
     }
 
-    private static void maskField(String label, AttrMask mask, String remark, Sheet sheet) {
+    private static void maskField(String label, AttrMask mask, String remark, TextBlock block) {
         if (!mask.isEmpty()) {
-            sheet.field(label, mask + remark);
+            block.field(label, mask + remark);
         }
     }
 }

@@ -7,14 +7,14 @@ import org.jspecify.annotations.Nullable;
  * Something wrong with the values of a call.
  *
  * @param basis the rule or the code that says so
- * @param ground the model's reason; null for a check that only the kernel's core makes, or none does
+ * @param reason the model's reason; null for a check that only the kernel's core makes, or none does
  */
 public record Problem(
         Weight weight,
         String cause,
         String basis,
         String mend,
-        @Nullable RefusalReason ground) {
+        @Nullable RefusalReason reason) {
     public enum Weight {
         /** Every device has to refuse the call. */
         REFUSED,
@@ -24,9 +24,9 @@ public record Problem(
         HARMFUL
     }
 
-    public static Problem of(RefusalReason ground, String mend) {
+    public static Problem of(RefusalReason reason, String mend) {
         Weight weight =
-                ground.isBinding() ? Weight.REFUSED : ground.allowsRefusal() ? Weight.MAY_BE_REFUSED : Weight.HARMFUL;
-        return new Problem(weight, ground.why(), Sheet.cite(ground.rule()), mend, ground);
+                reason.isBinding() ? Weight.REFUSED : reason.allowsRefusal() ? Weight.MAY_BE_REFUSED : Weight.HARMFUL;
+        return new Problem(weight, reason.why(), TextBlock.cite(reason.rule()), mend, reason);
     }
 }

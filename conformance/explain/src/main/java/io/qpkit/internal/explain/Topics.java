@@ -51,12 +51,12 @@ public final class Topics {
         if (!cell.valid()) {
             return mask(least);
         }
-        Sheet sheet = new Sheet()
+        TextBlock block = new TextBlock()
                 .line(cell.type() + " " + cell.from() + " -> " + cell.to())
-                .field("required", Sheet.withNumber(cell.minimal()))
-                .field("optional", cell.optional().isEmpty() ? "nothing" : Sheet.withNumber(cell.optional()));
+                .field("required", TextBlock.withNumber(cell.minimal()))
+                .field("optional", cell.optional().isEmpty() ? "nothing" : TextBlock.withNumber(cell.optional()));
         return new Answer(
-                sheet.lines(),
+                block.lines(),
                 Answer.facts(
                         "type",
                         cell.type().name(),
@@ -75,7 +75,7 @@ public final class Topics {
 
     /** With no type, for each of those that programs mostly use and that takes the attribute. */
     public Answer attributes(List<Attr> attrs, @Nullable QpType type, QpState state) {
-        Sheet sheet = new Sheet();
+        TextBlock block = new TextBlock();
         List<AttrGuide> guides = new ArrayList<>();
         for (Attr attr : attrs) {
             List<AttrGuide> all = Seq.map(
@@ -84,12 +84,12 @@ public final class Topics {
             List<AttrGuide> taking =
                     all.stream().filter(guide -> !guide.cells().isEmpty()).toList();
             for (AttrGuide guide : taking.isEmpty() ? all.subList(0, 1) : taking) {
-                sheet.line("IBV_QP_" + attr + " on " + guide.type() + ", from " + state)
+                block.line("IBV_QP_" + attr + " on " + guide.type() + ", from " + state)
                         .add(guide.lines());
                 guides.add(guide);
             }
         }
-        return new Answer(sheet.lines(), Answer.facts("attributes", Seq.map(guides, AttrGuide::facts)), false);
+        return new Answer(block.lines(), Answer.facts("attributes", Seq.map(guides, AttrGuide::facts)), false);
     }
 
     /** What gives a modify the errno: one with that question's mask or, with none, any. */

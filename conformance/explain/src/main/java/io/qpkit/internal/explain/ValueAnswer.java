@@ -1,6 +1,9 @@
 package io.qpkit.internal.explain;
 
+import io.qpkit.internal.model.Model;
 import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.observation.Labels;
+import io.qpkit.internal.model.observation.Observation;
 import io.qpkit.internal.model.rule.RefusalReason;
 import io.qpkit.internal.model.rule.RuleIndex;
 import io.qpkit.rules.Level;
@@ -8,14 +11,19 @@ import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.AhAttr;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
+import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.Feature;
 import io.qpkit.verbs.Gid;
 import io.qpkit.verbs.Limit;
 import io.qpkit.verbs.Mtu;
+import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.Port;
+import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.QpAttr;
+import io.qpkit.verbs.QpCap;
 import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.QpInitAttr;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import java.util.EnumMap;
@@ -53,7 +61,7 @@ public final class ValueAnswer {
                 problems(QpType.RC, QpState.INIT, QpState.INIT, given.selected().without(Attr.CUR_STATE));
         boolean refused = refuses(problems);
         return finish(
-                new Sheet().line(ExplanationText.verdict(refused) + ": the values"),
+                new TextBlock().line(ExplanationText.verdict(refused) + ": the values"),
                 Answer.facts("verdict", ExplanationText.verdict(refused)),
                 problems,
                 refused);
@@ -63,29 +71,29 @@ public final class ValueAnswer {
         Question question = explanation.question();
         List<Problem> problems = problems(question.type(), question.from(), question.to(), question.mask());
         boolean refused = refuses(problems) || !(explanation instanceof Explanation.Legal);
-        Sheet sheet = ExplanationText.heading(question, refused).add(ExplanationText.reasons(explanation));
+        TextBlock block = ExplanationText.heading(question, refused).add(ExplanationText.reasons(explanation));
         AttrMask ignored = given.selected().without(question.mask()).without(Attr.STATE);
         if (!ignored.isEmpty()) {
-            sheet.field("ignored", "the values for " + ignored + ", which the mask does not have");
+            block.field("ignored", "the values for " + ignored + ", which the mask does not have");
         }
         Map<String, Object> facts = ExplanationText.facts(explanation);
         facts.put("verdict", ExplanationText.verdict(refused));
-        return finish(sheet, facts, problems, refused);
+        return finish(block, facts, problems, refused);
     }
 
     /** A value out of range counts, although some drivers let it pass. */
     private static boolean refuses(List<Problem> problems) {
         return problems.stream()
                 .anyMatch(problem -> problem.weight() != Problem.Weight.HARMFUL
-                        && (problem.ground() == null || problem.ground().rule().level() != Level.MAY));
+                        && (problem.reason() == null || problem.reason().rule().level() != Level.MAY));
     }
 
-    private Answer finish(Sheet sheet, Map<String, Object> facts, List<Problem> problems, boolean refused) {
+    private Answer finish(TextBlock block, Map<String, Object> facts, List<Problem> problems, boolean refused) {
         for (Problem problem : problems) {
-            sheet.add(problem);
-            RefusalReason ground = problem.ground();
-            if (ground != null && problem.weight() == Problem.Weight.MAY_BE_REFUSED) {
-                ground.rule().outcomes().forEach(outcome -> sheet.field("  " + outcome.name(), outcome.description()));
+            block.add(problem);
+            RefusalReason reason = problem.reason();
+            if (reason != null && problem.weight() == Problem.Weight.MAY_BE_REFUSED) {
+                reason.rule().outcomes().forEach(outcome -> block.field("  " + outcome.name(), outcome.description()));
             }
         }
         QpAttr timers = QpAttr.EMPTY;
@@ -93,11 +101,11 @@ public final class ValueAnswer {
             Long value = given.names(field.cName()) ? given.value(field.cName()) : null;
             timers = value == null || value > field.largest() ? timers : timers.with(field, value);
         }
-        RetryTime.untilRetryExceeded(timers).ifPresent(text -> sheet.field("retries", text));
-        RetryTime.untilRnrExceeded(timers).ifPresent(text -> sheet.field("RNR retries", text));
+        RetryTime.untilRetryExceeded(timers).ifPresent(text -> block.field("retries", text));
+        RetryTime.untilRnrExceeded(timers).ifPresent(text -> block.field("RNR retries", text));
         RetryTime.retryExceededNs(timers).ifPresent(ns -> facts.put("retry_exceeded_after_ns", ns));
         if (!unknown.isEmpty()) {
-            sheet.field("not checked", String.join("; ", unknown));
+            block.field("not checked", String.join("; ", unknown));
         }
         facts.put(
                 "problems",
@@ -107,15 +115,15 @@ public final class ValueAnswer {
                                 "weight",
                                 problem.weight().name().toLowerCase(Locale.ROOT),
                                 "rule",
-                                problem.ground() == null
+                                problem.reason() == null
                                         ? null
-                                        : problem.ground().rule().id(),
+                                        : problem.reason().rule().id(),
                                 "cause",
                                 problem.cause(),
                                 "mend",
                                 problem.mend())));
         facts.put("not_checked", List.copyOf(unknown));
-        return new Answer(sheet.lines(), facts, refused);
+        return new Answer(block.lines(), facts, refused);
     }
 
     private List<Problem> problems(QpType type, QpState from, QpState to, AttrMask mask) {
@@ -137,8 +145,20 @@ public final class ValueAnswer {
         attr = mask.has(Attr.AV) ? attr.withAhAttr(address("ah_attr.", target.port())) : attr;
         attr = mask.has(Attr.ALT_PATH) ? attr.withAltAhAttr(address("alt_ah_attr.", target.port())) : attr;
         noteLimits(mask);
-        return new ValueChecks(new RuleIndex(rules), new Advice(rules), target, device != null)
-                .modify(type, from, 0, attr, mask, overflows);
+        return new ValueChecks(new Advice(rules), target, device != null)
+                .modify(reasons(target, type, from, attr, mask), from, 0, attr, mask, overflows);
+    }
+
+    /** Asks the model about a QP that has nothing but its type and its state. */
+    private List<RefusalReason> reasons(DeviceInfo target, QpType type, QpState from, QpAttr attr, AttrMask mask) {
+        Qp qp = new Qp(1, 2, new QpCap(1, 1, 1, 1, 0));
+        QpInitAttr init = new QpInitAttr(type, new Cq(1, 1), new Cq(1, 1), null, qp.cap(), false, 1);
+        return Model.withUnseenPeers(new RuleIndex(rules), target, Labels.NONE)
+                .judge(new Observation.QpCreated(new Pd(1), init, new Observation.Made<>(qp, null)))
+                .next()
+                .judge(new Observation.StateFound(qp, from))
+                .next()
+                .reasons(new Observation.QpModified(qp, attr, mask, null));
     }
 
     private void noteLimits(AttrMask mask) {

@@ -1,9 +1,8 @@
 package io.qpkit.internal.explain;
 
-import io.qpkit.internal.model.CallChecks;
 import io.qpkit.internal.model.rule.RefusalReason;
 import io.qpkit.internal.model.rule.RuleId;
-import io.qpkit.internal.model.rule.RuleIndex;
+import io.qpkit.rules.Rule;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.AhAttr;
 import io.qpkit.verbs.Attr;
@@ -17,7 +16,6 @@ import io.qpkit.verbs.Port;
 import io.qpkit.verbs.QpAttr;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;
-import io.qpkit.verbs.QpType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -45,13 +43,13 @@ public final class ValueChecks {
 
     private final Advice advice;
     private final DeviceInfo device;
-    private final CallChecks checks;
+
     private final boolean knowsGids;
 
-    public ValueChecks(RuleIndex laws, Advice advice, DeviceInfo device, boolean knowsGids) {
+    public ValueChecks(Advice advice, DeviceInfo device, boolean knowsGids) {
         this.advice = advice;
         this.device = device;
-        this.checks = new CallChecks(laws, device);
+
         this.knowsGids = knowsGids;
     }
 
@@ -62,18 +60,25 @@ public final class ValueChecks {
                 : new Port(number, linkLayer, lid, gids, Collections.min(gids.keySet()));
     }
 
-    public CallChecks calls() {
-        return checks;
+    /** Whether {@link Explainer} words what is wrong under the rule. */
+    public static boolean isAboutMask(Rule rule) {
+        return MASK_RULES.contains(rule.id());
     }
 
     /**
      * All but what is wrong with the mask, which {@link Explainer} says.
      *
+     * @param reasons the model's, for refusing the call
      * @param qpPort the port that an earlier modify gave the QP, or 0
      * @param overflows the values that have lost bits on their way into {@code attr}
      */
     public List<Problem> modify(
-            QpType type, QpState state, int qpPort, QpAttr attr, AttrMask mask, Map<QpField, Long> overflows) {
+            List<RefusalReason> reasons,
+            QpState state,
+            int qpPort,
+            QpAttr attr,
+            AttrMask mask,
+            Map<QpField, Long> overflows) {
         List<Problem> problems = new ArrayList<>();
         overflows.forEach((field, value) -> problems.add(new Problem(
                 Problem.Weight.HARMFUL,
@@ -83,8 +88,7 @@ public final class ValueChecks {
                         ? "Give a constant such as IBV_MTU_1024, and not a number of bytes."
                         : "Give a value that fits.",
                 null)));
-        problems.addAll(
-                described(checks.modify(type, state, attr, mask), attr.ahAttr().orElse(null)));
+        problems.addAll(described(reasons, attr.ahAttr().orElse(null)));
         if (mask.has(Attr.AV)) {
             attr.ahAttr().ifPresent(av -> {
                 long own = mask.has(Attr.PORT) ? attr.get(QpField.PORT_NUM) : state == QpState.INIT ? qpPort : 0;
@@ -98,30 +102,30 @@ public final class ValueChecks {
         return problems;
     }
 
-    public List<Problem> address(AhAttr av) {
-        List<Problem> problems = new ArrayList<>(described(checks.createAh(av), av));
+    public List<Problem> address(List<RefusalReason> reasons, AhAttr av) {
+        List<Problem> problems = new ArrayList<>(described(reasons, av));
         checkDestination(av, problems);
         return problems;
     }
 
-    private List<Problem> described(List<RefusalReason> grounds, @Nullable AhAttr av) {
+    private List<Problem> described(List<RefusalReason> reasons, @Nullable AhAttr av) {
         List<Problem> problems = new ArrayList<>();
-        for (RefusalReason ground : grounds) {
-            String id = ground.rule().id();
+        for (RefusalReason reason : reasons) {
+            String id = reason.rule().id();
             boolean aboutIndex = id.equals(RuleId.AV_SGID_INDEX.id());
             // The order of migration states hangs on earlier calls.
             if (MASK_RULES.contains(id) || id.equals(RuleId.MIGRATION_MODIFY.id()) || (aboutIndex && !knowsGids)) {
                 continue;
             }
-            String mend = advice.mend(ground.rule());
+            String mend = advice.mend(reason.rule());
             if (knowsGids && (aboutIndex || id.equals(RuleId.AV_ROCE_GRH.id()))) {
                 AhAttr.Grh grh = av == null ? null : av.grh();
-                mend += (grh == null || !ground.why().startsWith("ah_attr")
+                mend += (grh == null || !reason.why().startsWith("ah_attr")
                                 ? ""
                                 : " The call gave " + grh.sgidIndex() + ".")
                         + gidTable();
             }
-            problems.add(Problem.of(ground, mend));
+            problems.add(Problem.of(reason, mend));
         }
         return problems;
     }

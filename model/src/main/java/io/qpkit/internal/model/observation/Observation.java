@@ -15,6 +15,7 @@ import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.QpAttr;
 import io.qpkit.verbs.QpInitAttr;
+import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.RecvWr;
 import io.qpkit.verbs.SendWr;
 import io.qpkit.verbs.Srq;
@@ -146,6 +147,12 @@ public sealed interface Observation {
 
     record GroupChanged(
             Qp qp, Gid group, boolean attach, @Nullable Errno refusal) implements OnQp {}
+
+    /** Some of the QP's posts or completions are not observed, or not in their order. That lasts until its next reset. */
+    record RequestsMissed(Qp qp) implements OnQp {}
+
+    /** The QP is in that state, by an error or by calls that were not observed. */
+    record StateFound(Qp qp, QpState state) implements OnQp {}
 
     /** The caller stored bytes. */
     record MemoryWritten(Bytes bytes) implements Observation {}

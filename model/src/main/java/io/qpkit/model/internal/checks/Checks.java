@@ -2,6 +2,9 @@ package io.qpkit.model.internal.checks;
 
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.observation.Observation;
+import io.qpkit.internal.model.rule.RefusalReason;
+import io.qpkit.model.internal.rules.Admission;
+import io.qpkit.model.internal.rules.create.Destruction;
 import io.qpkit.model.internal.rules.create.OtherObjects;
 import io.qpkit.model.internal.rules.create.QpCreation;
 import io.qpkit.model.internal.rules.event.CqEvents;
@@ -62,6 +65,12 @@ public final class Checks {
                                     each.inventory().hasTraffic())
                             .judge(each));
         }
+        if (call instanceof Observation.RequestsMissed missed) {
+            return List.of(state.with(UnseenPeer.forgetRequests(state.qp(missed.qp()))));
+        }
+        if (call instanceof Observation.StateFound found) {
+            return List.of(UnseenPeer.stateFound(state, state.qp(found.qp()), found.state()));
+        }
         if (call instanceof Observation.QpCreated created) {
             return List.of(new QpCreation(state, created).judge());
         }
@@ -78,6 +87,31 @@ public final class Checks {
             return SrqCalls.query(state, queried);
         }
         return List.of(OtherObjects.multicastAttach(state, (Observation.GroupChanged) call));
+    }
+
+    /** Why a creation, a destroy, a modify or the first request of a post has to be refused, or may be. */
+    public static List<RefusalReason> reasons(DeviceState state, Observation call) {
+        Admission admission;
+        if (call instanceof Observation.QpModified modified) {
+            admission = new ModifyCheck(state, modified).admission();
+        } else if (call instanceof Observation.SendsPosted posted) {
+            admission = new SendPost(
+                            state,
+                            state.qp(posted.qp()),
+                            new Request(posted.chain().get(0), 0))
+                    .accepted();
+        } else if (call instanceof Observation.RecvsPosted posted) {
+            admission = new RecvPost(state, posted.chain().get(0)).admission(posted.queue());
+        } else if (call instanceof Observation.SrqModified modified) {
+            admission = new SrqCalls(state, modified).admission();
+        } else if (call instanceof Observation.Destroyed destroyed) {
+            admission = Destruction.admission(state, destroyed.handle());
+        } else if (call instanceof Observation.QpCreated created) {
+            admission = new QpCreation(state, created).admission();
+        } else {
+            admission = OtherObjects.admission(state, (Observation.Creation) call);
+        }
+        return admission.reasons(call.refusal());
     }
 
     /** What breaks a rule in the QP's last known state may be right in the one that an unseen peer has pushed it into. */

@@ -20,8 +20,11 @@ public record AddressRules(Admission admission, DeviceInfo device, AhAttr av, St
 
     public void apply() {
         port();
-        roceGrh();
-        sgidIndex();
+        // Another port has another GID table, and may have another link layer.
+        if (!isAnotherPort(device, av.portNum())) {
+            roceGrh();
+            sgidIndex();
+        }
     }
 
     /** {@code av.port} */

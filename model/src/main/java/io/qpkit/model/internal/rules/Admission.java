@@ -16,8 +16,10 @@ import io.qpkit.verbs.QpType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +30,7 @@ public final class Admission {
     private final Rule accepts;
     private final List<RefusalReason> musts = new ArrayList<>();
     private final List<RefusalReason> choices = new ArrayList<>();
-    private final List<RuleHit> excuses = new ArrayList<>();
+    private final Map<RuleHit, String> excuses = new LinkedHashMap<>();
     private @Nullable RuleId errnoRule;
 
     /** {@code accepts} is the rule that a refusal without a reason breaks. */
@@ -58,14 +60,15 @@ public final class Admission {
     }
 
     /** A refusal is in order, and an acceptance says nothing about the rule. */
-    public void mayRefuse(RuleId rule) {
-        excuses.add(rules.kept(rule));
+    public void mayRefuse(RuleId rule, String why) {
+        excuses.put(rules.kept(rule), why);
     }
 
     public void mayRefuse(List<Fault> errors, QpType type) {
         for (Fault error : errors) {
             rules.error(error, type)
-                    .ifPresent(rule -> excuses.addAll(ErrorOutcomes.hits(state, rule, FaultRule.Effect.REFUSED)));
+                    .ifPresent(rule -> ErrorOutcomes.hits(state, rule, FaultRule.Effect.REFUSED)
+                            .forEach(hit -> excuses.put(hit, "the QP cannot carry out this request")));
         }
     }
 
@@ -82,6 +85,20 @@ public final class Admission {
     /** Those that leave no choice come first. */
     public List<RefusalReason> reasons() {
         return Seq.concat(musts, choices);
+    }
+
+    /** For a refusal that none of those accounts for, also the reasons that only the device could know to hold. */
+    public List<RefusalReason> reasons(@Nullable Errno refusal) {
+        List<RefusalReason> reasons = new ArrayList<>(reasons());
+        if (refusal != null
+                && reasons.stream().noneMatch(reason -> reason.rule().errnos().contains(refusal))) {
+            excuses.forEach((hit, why) -> {
+                if (hit.rule().errnos().contains(refusal)) {
+                    reasons.add(new RefusalReason(hit.rule(), why, Outcome.REFUSED.outcome()));
+                }
+            });
+        }
+        return reasons;
     }
 
     public DeviceState judge(@Nullable Errno refusal) {
@@ -131,7 +148,7 @@ public final class Admission {
         List<RuleHit> refusals = new ArrayList<>(Seq.map(musts, reason -> rules.kept(reason.rule())));
         choices.forEach(choice ->
                 rules.outcome(choice.rule(), Outcome.REFUSED.outcome()).ifPresent(refusals::add));
-        refusals.addAll(excuses);
+        refusals.addAll(excuses.keySet());
         return refusals;
     }
 

@@ -54,6 +54,10 @@ public record Groups(DeviceRules rules, PMap<GroupKey, Integer> ids, PMap<Intege
                 : new Groups(rules, ids, byId.plus(group.id(), new Group(group.id(), group.keys(), states)), made);
     }
 
+    public Groups without(Group group) {
+        return new Groups(rules, ids.minusAll(group.keys()), byId.minus(group.id()), made);
+    }
+
     /** Puts all the keys into one group, which is a new one if none has a group yet. */
     public Groups joining(Collection<GroupKey> keys, Context context) {
         if (keys.size() == 1 && has(keys.iterator().next())) {

@@ -23,6 +23,9 @@ final class ListedStates implements StateSet {
     /** Where no peer is followed, states differ only in which of several requests with one wr_id has completed. */
     private static final int MOST_WITHOUT_PEERS = 64;
 
+    /** In a trace, each of a million calls would pay for every one of them. */
+    private static final int MOST_IN_A_TRACE = 8;
+
     private final DeviceRules rules;
     private final List<DeviceState> all;
     private final List<DeviceState> settled;
@@ -55,6 +58,10 @@ final class ListedStates implements StateSet {
             DeviceState state = all.get(next);
             if (state.unknown() != null) {
                 return new Unjudged(state.unknown());
+            }
+            if (all.size() > MOST_IN_A_TRACE && state.context().peersUnseen()) {
+                DeviceState one = rules.separated().apply(all.get(0), "").withHits(StateSet.sharedHits(all));
+                return new ListedStates(rules, List.of(one), List.of(one), List.of(one), false);
             }
             if (all.size() > MOST_WITHOUT_PEERS && !state.followsPeers()) {
                 return new Unjudged("too many requests have the same wr_id to tell them apart");

@@ -202,6 +202,10 @@ public record DeviceState(
         return more == hits ? this : new DeviceState(context, qps, shared, memory, more, violations, unknown);
     }
 
+    public DeviceState withHits(RuleHits changed) {
+        return new DeviceState(context, qps, shared, memory, changed, violations, unknown);
+    }
+
     /** One state, or none if the rule does not admit the outcome. */
     public List<DeviceState> taking(Rule rule, String outcome) {
         return context.rules()

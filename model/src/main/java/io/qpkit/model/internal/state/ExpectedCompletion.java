@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param detail the fields that count if the status is {@code SUCCESS}
  * @param rules those that ask for it; the first is blamed if it differs or never comes
  * @param signaled null for a receive
+ * @param request the {@code SendWr} or {@code RecvWr}, where peers are unseen
  */
 public record ExpectedCompletion(
         long wrId,
@@ -25,8 +26,13 @@ public record ExpectedCompletion(
         List<Rule> rules,
         Presence presence,
         @Nullable Boolean signaled,
-        @Nullable NotBefore notBefore) {
+        @Nullable NotBefore notBefore,
+        @Nullable Record request) {
     private static final List<WcStatus> FLUSHED = List.of(WcStatus.WR_FLUSH_ERR);
+
+    /** Stands for any number of requests that are not known, so any completion fits it. */
+    public static final ExpectedCompletion UNKNOWN =
+            new ExpectedCompletion(0, List.of(WcStatus.values()), null, List.of(), Presence.OPTIONAL, null, null);
 
     public enum Presence {
         /** It comes by the deadline. */
@@ -62,12 +68,28 @@ public record ExpectedCompletion(
     /** The earliest time at which a timer can have produced the completion. */
     public record NotBefore(RuleId rule, long timeNs) {}
 
+    public ExpectedCompletion(
+            long wrId,
+            List<WcStatus> statuses,
+            @Nullable Detail detail,
+            List<Rule> rules,
+            Presence presence,
+            @Nullable Boolean signaled,
+            @Nullable NotBefore notBefore) {
+        this(wrId, statuses, detail, rules, presence, signaled, notBefore, null);
+    }
+
     public static ExpectedCompletion flushed(long wrId, Rule rule, @Nullable Boolean signaled) {
         return new ExpectedCompletion(wrId, FLUSHED, null, List.of(rule), Presence.OWED, signaled, null);
     }
 
     public ExpectedCompletion with(Presence value) {
-        return new ExpectedCompletion(wrId, statuses, detail, rules, value, signaled, notBefore);
+        return new ExpectedCompletion(wrId, statuses, detail, rules, value, signaled, notBefore, request);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public boolean isUnknown() {
+        return this == UNKNOWN;
     }
 
     public boolean isFlush() {
@@ -83,7 +105,9 @@ public record ExpectedCompletion(
         return "wr_id=" + Long.toUnsignedString(wrId) + " "
                 + (presence == Presence.OPEN
                         ? "with any status"
-                        : statuses.stream().map(WcStatus::name).collect(Collectors.joining(" or ")));
+                        : statuses.size() == WcStatus.values().length - 1
+                                ? "with any error"
+                                : statuses.stream().map(WcStatus::name).collect(Collectors.joining(" or ")));
     }
 
     /** The rules behind a success only word a failure, and would double the states with each request that may have waited. */

@@ -23,7 +23,9 @@ public final class LocalErrors {
     }
 
     public static List<Fault> atPost(DeviceState state, Pd pd, RecvWr wr) {
-        return MemoryKeys.grantsLocal(state, pd, wr.sgList(), true) ? List.of() : List.of(Fault.RECV_LKEY);
+        return state.context().peersUnseen() || MemoryKeys.grantsLocal(state, pd, wr.sgList(), true)
+                ? List.of()
+                : List.of(Fault.RECV_LKEY);
     }
 
     public static List<Fault> of(DeviceState state, QueuePair qp, Request request) {
@@ -31,7 +33,9 @@ public final class LocalErrors {
             return List.of(Fault.OPCODE);
         }
         if (request.isLocal()) {
-            return namesRightRegion(state, qp, request.wr()) ? List.of() : List.of(Fault.LOCAL_KEY);
+            return state.context().peersUnseen() || namesRightRegion(state, qp, request.wr())
+                    ? List.of()
+                    : List.of(Fault.LOCAL_KEY);
         }
         List<Fault> errors = new ArrayList<>();
         if (!request.wr().has(SendFlag.INLINE) && hasBadLkey(state, qp, request)) {
@@ -62,7 +66,8 @@ public final class LocalErrors {
     }
 
     public static boolean hasBadLkey(DeviceState state, QueuePair qp, Request request) {
-        return !MemoryKeys.grantsLocal(state, qp.pd(), request.wr().sgList(), request.fetches());
+        return !state.context().peersUnseen()
+                && !MemoryKeys.grantsLocal(state, qp.pd(), request.wr().sgList(), request.fetches());
     }
 
     static boolean isMisaligned(Request request) {

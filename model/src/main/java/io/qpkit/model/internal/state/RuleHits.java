@@ -26,6 +26,10 @@ public final class RuleHits {
         return edited(copy -> copy.or(other.bits));
     }
 
+    public RuleHits without(List<RuleHit> gone) {
+        return edited(copy -> gone.forEach(hit -> copy.clear(hit.number())));
+    }
+
     public RuleHits sharedWith(RuleHits other) {
         return equals(other) ? this : edited(copy -> copy.and(other.bits));
     }

@@ -1,5 +1,6 @@
 package io.qpkit.model.internal.state;
 
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +32,10 @@ public record WorkQueue<T>(
     }
 
     public WorkQueue<T> yielding(ExpectedCompletion completion) {
-        return new WorkQueue<>(
-                entries, expected.plus(completion), stale, silent + (completion.isSilent() ? 1 : 0), overdue);
+        return isUnknown()
+                ? this
+                : new WorkQueue<>(
+                        entries, expected.plus(completion), stale, silent + (completion.isSilent() ? 1 : 0), overdue);
     }
 
     /** Without the first so many expected completions. */
@@ -43,6 +46,18 @@ public record WorkQueue<T>(
 
     public WorkQueue<T> afterReset() {
         return new WorkQueue<>(Fifo.empty(), expected, expected.size(), silent, overdue);
+    }
+
+    /** Whether it is not known which requests it has had since the last reset. */
+    public boolean isUnknown() {
+        return expected.size() > stale && expected.get(stale).isUnknown();
+    }
+
+    /** With nothing but {@link ExpectedCompletion#UNKNOWN} from before the last reset, from after it, or both. */
+    public WorkQueue<T> unknown(boolean before, boolean after) {
+        List<ExpectedCompletion> any =
+                Collections.nCopies((before ? 1 : 0) + (after ? 1 : 0), ExpectedCompletion.UNKNOWN);
+        return new WorkQueue<>(Fifo.empty(), Fifo.copyOf(any), before ? 1 : 0, 0, List.of());
     }
 
     /** The expected completions from after the last reset. */

@@ -2,38 +2,45 @@ package io.qpkit.internal.kit.trace;
 
 import io.qpkit.internal.explain.Term;
 import io.qpkit.internal.kit.trace.TraceFinding.Kind;
-import io.qpkit.internal.model.rule.RuleId;
+import io.qpkit.internal.model.Model;
+import io.qpkit.internal.model.Verdict;
+import io.qpkit.internal.model.observation.Observation;
+import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.internal.trace.Entry;
 import io.qpkit.internal.trace.Work;
+import io.qpkit.verbs.Completion;
+import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
+import io.qpkit.verbs.WcOpcode;
 import io.qpkit.verbs.WcStatus;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Judges completions and async events. */
+/** Feeds completions to the model, and takes note of failed ones and of async events. */
 final class Completions {
     private static final List<WcStatus> STATUSES = List.of(WcStatus.values());
-    private static final Set<String> QP_FAULTS =
+    private static final Set<String> QP_ERRORS =
             Set.of("IBV_EVENT_QP_FATAL", "IBV_EVENT_QP_REQ_ERR", "IBV_EVENT_QP_ACCESS_ERR");
+
+    /** With more violations than this, a QP's completions are not judged until its next reset. */
+    private static final int MOST_HELD = 32;
 
     private record Flush(Failures.Failure failure, long ns) {}
 
     private final TracedProcess process;
-    private final Leftovers leftovers;
+    private final StaleCompletions stale;
     private final Failures failures;
     /** By QP: a flush that came before its cause, which another CQ, an event or another thread's modify may yet show. */
     private final Map<Integer, Flush> unexplained = new HashMap<>();
-    /** The QPs that have matched a completion while their CQ may have held older ones. */
-    private final Set<Integer> oneBehind = new HashSet<>();
 
-    Completions(TracedProcess process, Leftovers leftovers, Failures failures) {
+    Completions(TracedProcess process, StaleCompletions stale, Failures failures) {
         this.process = process;
-        this.leftovers = leftovers;
+        this.stale = stale;
         this.failures = failures;
     }
 
@@ -42,61 +49,61 @@ final class Completions {
         WcStatus status = wc.status() >= 0 && wc.status() < STATUSES.size() ? STATUSES.get(wc.status()) : null;
         if (qp == null) {
             if (wc.qpNum() == 0) {
-                leftovers.abandon(wc.cq());
+                process.unmatchedCqs.add(wc.cq());
             }
             if (!wc.succeeded() && status != WcStatus.WR_FLUSH_ERR) {
                 failures.add(failure(wc, null, null));
             }
             return;
         }
-        boolean mayBeOld = leftovers.onCompletion(qp, wc.cq());
-        Ledger.Match match = match(qp, wc, mayBeOld);
-        boolean isOld = mayBeOld && (match == null || match.work() == null);
+        boolean inIdleState =
+                qp.state == QpState.RESET || qp.state == QpState.INIT || (qp.state == QpState.RTR && !wc.isReceive());
+        Set<Model.Origin> origins = feed(qp, wc, status, inIdleState || !wc.succeeded());
+        boolean mayBeOld = !origins.isEmpty() && origins.stream().anyMatch(Model.Origin::stale);
         if (wc.succeeded()) {
             // Work that got done in a state that does none shows that the state was another.
-            qp.movedUnseen |= !mayBeOld
-                    && (qp.state == QpState.RESET
-                            || qp.state == QpState.INIT
-                            || (qp.state == QpState.RTR && !wc.isReceive()));
+            qp.movedUnseen |= inIdleState && !mayBeOld;
         } else if (status != WcStatus.WR_FLUSH_ERR) {
-            Work work = match != null && match.certain() ? match.work() : null;
+            Work work = origins.size() == 1
+                    ? WorkRequests.of(origins.iterator().next().request())
+                    : null;
             failures.add(failure(wc, qp, work));
             if (qp.type == QpType.RC && qp.end != null && work != null && status != null) {
                 qp.end.lengths.onFailure(work, status);
             }
-            if (!isOld) {
-                faulted(qp, failures.name(wc.status()));
+            if (!mayBeOld || origins.stream().anyMatch(origin -> origin.request() != null)) {
+                failed(qp, failures.name(wc.status()));
             }
             if (qp.end != null) {
                 qp.end.ranOutOfRetries |= status == WcStatus.RETRY_EXC_ERR;
             }
-        } else if (!mayBeOld && qp.state != QpState.ERR && qp.fault == null) {
-            qp.fault = process.place;
+        } else if (!mayBeOld && qp.state != QpState.ERR && qp.error == null) {
+            qp.error = process.place;
             unexplained.put(qp.id, new Flush(failure(wc, qp, null), process.ns));
         }
     }
 
     void onEvent(Entry.EventRead event) {
-        List<Term> terms = process.counsel.glossary().events();
+        List<Term> terms = process.reporter.glossary().events();
         if (event.type() < 0 || event.type() >= terms.size()) {
             return;
         }
         Term term = terms.get(event.type());
         TracedQp qp = process.qps.get(event.id());
-        if (qp != null && QP_FAULTS.contains(term.name())) {
-            faulted(qp, term.name());
+        if (qp != null && QP_ERRORS.contains(term.name())) {
+            failed(qp, term.name());
         }
         boolean ofPort = event.port() != 0;
         boolean failed = !ofPort && (term.name().endsWith("_ERR") || term.name().endsWith("_FATAL"));
         if (failed || ofPort) {
-            process.counsel
+            process.reporter
                     .findings()
                     .add(
                             failed ? Kind.FAILED : Kind.NOTE,
                             term.name(),
                             process.place,
                             () -> term.name() + (ofPort ? " on port " + event.port() : qp == null ? "" : " on " + qp),
-                            sheet -> sheet.field("means", term.means())
+                            block -> block.field("means", term.means())
                                     .field("leaves", term.leaves())
                                     .fields("check", term.check()));
         }
@@ -111,10 +118,10 @@ final class Completions {
     }
 
     /** At a reset, a destroy or the end of the trace. */
-    void settle(TracedQp qp) {
+    void report(TracedQp qp) {
         Flush flush = unexplained.remove(qp.id);
         if (flush != null && qp.movedUnseen) {
-            process.counsel
+            process.reporter
                     .findings()
                     .unknown(
                             flush.failure().place(),
@@ -122,68 +129,79 @@ final class Completions {
                             "the QP entered ERR through no traced call, as it does when rdma_cm disconnects it in the kernel");
         } else if (flush != null) {
             failures.add(flush.failure());
-            End end = flush.failure().end();
+            ConnectionEnd end = flush.failure().end();
             if (end != null) {
                 end.flushedUnexplained = true;
             }
         }
-        Ledger ledger = qp.ledger;
-        if (ledger != null
-                && qp.created != null
-                && leftovers.follows(qp.created.sendCq())
-                && leftovers.follows(qp.created.recvCq())) {
-            ledger.breaches()
-                    .forEach(breach -> process.counsel.breach(
-                            process.counsel.laws().rule(breach.law()),
-                            breach.expected(),
-                            breach.place(),
-                            () -> "completion " + breach.completion() + " of " + qp));
+        if (process.canMatch(qp)) {
+            qp.traffic.ofCompletions.forEach(Runnable::run);
         }
-        qp.ledger = null;
-        oneBehind.remove(qp.id);
+        qp.traffic.ofCompletions.clear();
     }
 
-    private void faulted(TracedQp qp, String name) {
+    private void failed(TracedQp qp, String name) {
         unexplained.remove(qp.id);
-        qp.fault = qp.fault == null ? process.place : qp.fault;
+        qp.error = qp.error == null ? process.place : qp.error;
         if (qp.end != null && qp.end.failure == null) {
             qp.end.failure = name + " at " + process.place;
         }
     }
 
-    private Ledger.@Nullable Match match(TracedQp qp, Entry.Completed wc, boolean mayBeOld) {
+    /** With {@code asks}, gives what the completion can be for. */
+    private Set<Model.Origin> feed(TracedQp qp, Entry.Completed wc, @Nullable WcStatus status, boolean asks) {
         Entry.QpCreated made = qp.created;
-        Ledger ledger = PostCalls.ledger(qp);
-        if (made == null) {
-            return null;
+        if (made == null || !qp.hasCqs || !(qp.device.handles.get(wc.cq()) instanceof Cq cq)) {
+            qp.distrustOrder();
+            stale.onCompletion(qp, wc, List.of());
+            return Set.of(new Model.Origin(null, qp.reset != null));
         }
-        boolean ofSend = wc.succeeded() ? !wc.isReceive() : wc.cq() == made.sendCq();
-        boolean ofReceive = wc.succeeded() ? wc.isReceive() : wc.cq() == made.recvCq();
-        if (made.srq() != 0 && ofReceive) {
-            if (ofSend) {
-                ledger.loseSight();
-            }
-            return null;
+        // A failed completion does not say which queue it is from.
+        if (wc.succeeded() ? !wc.isReceive() : wc.cq() == made.sendCq()) {
+            qp.noteThread(true, false, process.thread);
         }
-        if (wc.succeeded() ? wc.cq() != (ofSend ? made.sendCq() : made.recvCq()) : !ofSend && !ofReceive) {
-            ledger.hold(RuleId.COMPLETION_OWN_CQ, "the completion in the CQ of its queue", wc, process.place);
-            ledger.doubtMatches();
-            return null;
+        if (made.srq() == 0 && (wc.succeeded() ? wc.isReceive() : wc.cq() == made.recvCq())) {
+            qp.noteThread(true, true, process.thread);
         }
-        if (mayBeOld) {
-            ledger.doubtMatches();
+        if (!wc.all() || !process.canMatch(qp) || qp.traffic.ofCompletions.size() >= MOST_HELD) {
+            qp.missRequests();
         }
-        Ledger.Match match = ledger.complete(wc, ofSend, ofReceive, process.thread, process.place);
-        if (match != null && match.work() != null && mayBeOld) {
-            oneBehind.add(qp.id);
-        } else if (match != null && match.work() == null) {
-            if (mayBeOld || oneBehind.contains(qp.id)) {
-                leftovers.onStale(qp, wc);
-            } else {
-                ledger.hold(RuleId.COMPLETION_POSTED, "none: no outstanding request has that wr_id", wc, process.place);
-            }
+        Completion completion = new Completion(
+                wc.wrId(),
+                Objects.requireNonNullElse(status, WcStatus.GENERAL_ERR),
+                qp.qpNum,
+                wc.isReceive() ? WcOpcode.RECV : WcOpcode.SEND,
+                0,
+                Set.of(),
+                0,
+                0);
+        Observation.Polled polled = new Observation.Polled(cq, List.of(completion), null, false, 0);
+        Set<Model.Origin> origins = asks ? qp.device.model().origins(polled) : Set.of();
+        Verdict verdict = qp.device.judge(polled);
+        for (Violation violation : verdict.violations()) {
+            hold(qp, completion, violation);
         }
-        return match;
+        stale.onCompletion(qp, wc, verdict.hits());
+        return origins;
+    }
+
+    private void hold(TracedQp qp, Completion wc, Violation violation) {
+        if (qp.traffic.ofCompletions.size() >= MOST_HELD) {
+            return;
+        }
+        Place place = process.place;
+        String text = "wr_id=0x" + Long.toHexString(wc.wrId()) + " " + wc.status();
+        String call = "poll_cq -> " + text;
+        // A trace shows a lost completion by the one that comes in its place, and a run by an empty poll.
+        List<String> calls =
+                violation.expected().endsWith(" first") ? List.of(call, "poll_cq -> nothing") : List.of(call);
+        qp.traffic.ofCompletions.add(() -> process.reporter.breach(
+                qp.device,
+                violation,
+                calls,
+                place,
+                () -> "completion " + text + " of " + qp,
+                Reporter.expectation(violation)));
     }
 
     private Failures.Failure failure(Entry.Completed wc, @Nullable TracedQp qp, @Nullable Work work) {

@@ -1,6 +1,6 @@
 package io.qpkit.internal.kit.trace;
 
-import io.qpkit.internal.explain.Sheet;
+import io.qpkit.internal.explain.TextBlock;
 import io.qpkit.internal.kit.trace.TraceFinding.Kind;
 import io.qpkit.internal.model.lists.Seq;
 import java.util.ArrayList;
@@ -29,21 +29,21 @@ final class Connections {
     /** The ends that agree in all of this are the same connection, made again. */
     private record Route(Numbers numbers, String address, String destination) {}
 
-    private final Counsel counsel;
-    private final List<End> ends = new ArrayList<>();
-    private final Map<End, End> peers = new HashMap<>();
-    private final Map<End, List<Mismatch>> mismatches = new HashMap<>();
+    private final Reporter reporter;
+    private final List<ConnectionEnd> ends = new ArrayList<>();
+    private final Map<ConnectionEnd, ConnectionEnd> peers = new HashMap<>();
+    private final Map<ConnectionEnd, List<Mismatch>> mismatches = new HashMap<>();
     private int pairs;
 
-    Connections(Counsel counsel) {
-        this.counsel = counsel;
+    Connections(Reporter reporter) {
+        this.reporter = reporter;
     }
 
-    void add(End end) {
+    void add(ConnectionEnd end) {
         if (ends.size() < MOST_ENDS) {
             ends.add(end);
         } else {
-            counsel.findings()
+            reporter.findings()
                     .unknown(
                             end.place,
                             "whether further connections agree",
@@ -52,11 +52,11 @@ final class Connections {
     }
 
     @Nullable
-    End peerOf(End end) {
+    ConnectionEnd peerOf(ConnectionEnd end) {
         return peers.get(end);
     }
 
-    List<Mismatch> mismatchesOf(End end) {
+    List<Mismatch> mismatchesOf(ConnectionEnd end) {
         return mismatches.getOrDefault(end, List.of());
     }
 
@@ -64,26 +64,27 @@ final class Connections {
         return pairs;
     }
 
-    List<End> ends() {
+    List<ConnectionEnd> ends() {
         return ends;
     }
 
     void compare() {
         ends.sort(Comparator.comparingLong(end -> end.beganNs));
-        Map<Route, List<End>> routes = new LinkedHashMap<>();
+        Map<Route, List<ConnectionEnd>> routes = new LinkedHashMap<>();
         ends.stream()
-                .filter(End::isConnected)
+                .filter(ConnectionEnd::isConnected)
                 .forEach(end -> routes.computeIfAbsent(
                                 new Route(new Numbers(end.qpNum, end.destQpNum()), end.address(), end.destination()),
                                 unused -> new ArrayList<>(1))
                         .add(end));
-        Map<Numbers, List<List<End>>> byNumbers = routes.values().stream()
+        Map<Numbers, List<List<ConnectionEnd>>> byNumbers = routes.values().stream()
                 .collect(Collectors.groupingBy(
                         series -> new Numbers(last(series).qpNum, last(series).destQpNum())));
-        List<End> single = new ArrayList<>();
-        for (List<End> series : routes.values()) {
-            End end = last(series);
-            List<List<End>> others = byNumbers.getOrDefault(new Numbers(end.destQpNum(), end.qpNum), List.of());
+        List<ConnectionEnd> single = new ArrayList<>();
+        for (List<ConnectionEnd> series : routes.values()) {
+            ConnectionEnd end = last(series);
+            List<List<ConnectionEnd>> others =
+                    byNumbers.getOrDefault(new Numbers(end.destQpNum(), end.qpNum), List.of());
             others.stream()
                     .limit(MOST_CANDIDATES * MOST_CANDIDATES)
                     .filter(other -> likeness(end, last(other)) == 4)
@@ -97,30 +98,30 @@ final class Connections {
         }
     }
 
-    private static End last(List<End> series) {
+    private static ConnectionEnd last(List<ConnectionEnd> series) {
         return series.get(series.size() - 1);
     }
 
-    private static int likeness(End one, End other) {
+    private static int likeness(ConnectionEnd one, ConnectionEnd other) {
         return (one.destQpNum() == other.qpNum ? 1 : 0)
                 + (other.destQpNum() == one.qpNum ? 1 : 0)
                 + (one.addresses(other) ? 1 : 0)
                 + (other.addresses(one) ? 1 : 0);
     }
 
-    private void pairAll(List<End> some, List<End> others) {
+    private void pairAll(List<ConnectionEnd> some, List<ConnectionEnd> others) {
         boolean inStep = some.size() == others.size();
         for (int back = 1; back <= (inStep ? some.size() : 1); back++) {
             pair(some.get(some.size() - back), others.get(others.size() - back), inStep);
         }
     }
 
-    private void pairDespiteAMistake(List<End> all) {
-        List<End> single = all.stream()
+    private void pairDespiteAMistake(List<ConnectionEnd> all) {
+        List<ConnectionEnd> single = all.stream()
                 .filter(end -> end.hasKnownAddress() && !end.byRdmaCm)
                 .toList();
-        Map<Integer, List<End>> byNumber = single.stream().collect(Collectors.groupingBy(end -> end.qpNum));
-        for (End end : single) {
+        Map<Integer, List<ConnectionEnd>> byNumber = single.stream().collect(Collectors.groupingBy(end -> end.qpNum));
+        for (ConnectionEnd end : single) {
             only(byNumber.get(end.destQpNum()), other -> !other.equals(end) && likeness(end, other) == 3)
                     .ifPresent(other -> pair(end, other, true));
         }
@@ -132,9 +133,9 @@ final class Connections {
         }
     }
 
-    private void pairWithTheUnconnected(List<End> single) {
-        Map<Integer, List<End>> byNumber = ends.stream().collect(Collectors.groupingBy(end -> end.qpNum));
-        for (End end : single) {
+    private void pairWithTheUnconnected(List<ConnectionEnd> single) {
+        Map<Integer, List<ConnectionEnd>> byNumber = ends.stream().collect(Collectors.groupingBy(end -> end.qpNum));
+        for (ConnectionEnd end : single) {
             if (end.ranOutOfRetries) {
                 only(byNumber.get(end.destQpNum()), end::addresses)
                         .filter(other -> !other.isConnected())
@@ -143,23 +144,24 @@ final class Connections {
         }
     }
 
-    private static Optional<End> only(@Nullable List<End> candidates, Predicate<End> fits) {
-        List<End> fitting = candidates == null || candidates.size() > MOST_CANDIDATES
+    private static Optional<ConnectionEnd> only(
+            @Nullable List<ConnectionEnd> candidates, Predicate<ConnectionEnd> fits) {
+        List<ConnectionEnd> fitting = candidates == null || candidates.size() > MOST_CANDIDATES
                 ? List.of()
                 : candidates.stream().filter(fits).toList();
         return fitting.size() == 1 ? Optional.of(fitting.get(0)) : Optional.empty();
     }
 
-    private void pair(End one, End other, boolean inStep) {
+    private void pair(ConnectionEnd one, ConnectionEnd other, boolean inStep) {
         if (peers.containsKey(one) || peers.containsKey(other)) {
             return;
         }
         peers.put(one, other);
         peers.put(other, one);
         pairs++;
-        List<Mismatch> forth = one.isConnected() ? EndComparison.of(counsel.laws(), one, other, inStep) : List.of();
+        List<Mismatch> forth = one.isConnected() ? EndComparison.of(reporter.rules(), one, other, inStep) : List.of();
         List<Mismatch> back = other.isConnected() && !other.equals(one)
-                ? EndComparison.of(counsel.laws(), other, one, inStep)
+                ? EndComparison.of(reporter.rules(), other, one, inStep)
                 : List.of();
         keep(one, forth, back);
         if (!other.equals(one)) {
@@ -170,7 +172,7 @@ final class Connections {
     }
 
     /** An answer takes the peer's path, so a mistake in that fails this end's requests too. */
-    private void keep(End end, List<Mismatch> own, List<Mismatch> peers) {
+    private void keep(ConnectionEnd end, List<Mismatch> own, List<Mismatch> peers) {
         if (end.failure != null || end.flushedUnexplained) {
             mismatches.put(
                     end,
@@ -182,20 +184,20 @@ final class Connections {
         }
     }
 
-    private void report(Mismatch mismatch, End sender, End receiver) {
-        counsel.findings()
+    private void report(Mismatch mismatch, ConnectionEnd sender, ConnectionEnd receiver) {
+        reporter.findings()
                 .add(
                         mismatch.harmful() ? Kind.MISMATCH : Kind.NOTE,
                         List.of(mismatch.subject(), sender.place.file()),
                         sender.place,
                         () -> "the " + mismatch.subject() + " of " + sender.name() + " and its peer disagree",
-                        sheet -> {
-                            sheet.field("peer", receiver.toString())
+                        block -> {
+                            block.field("peer", receiver.toString())
                                     .field(mismatch.harmful() ? "cause" : "warning", mismatch.cause());
                             if (mismatch.rule() != null) {
-                                sheet.field("", Sheet.cite(mismatch.rule()));
+                                block.field("", TextBlock.cite(mismatch.rule()));
                             }
-                            sheet.field("mend", mismatch.mend());
+                            block.field("mend", mismatch.mend());
                         });
     }
 }

@@ -1,6 +1,6 @@
 package io.qpkit.internal.kit.trace;
 
-import io.qpkit.internal.explain.Sheet;
+import io.qpkit.internal.explain.TextBlock;
 import io.qpkit.internal.kit.trace.TraceFinding.Kind;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.trace.Entry;
@@ -27,23 +27,23 @@ final class Datagrams {
 
     record First(String work, Place place, long ns) {}
 
-    private record Loss(RuleId law, String subject, String cause, String mend) {}
+    private record Loss(RuleId ruleId, String subject, String cause, String mend) {}
 
-    private final Counsel counsel;
+    private final Reporter reporter;
     private final Map<Integer, List<DatagramEnd>> byNumber = new HashMap<>();
     private final Map<Send, First> sends = new LinkedHashMap<>();
     private int ends;
     private boolean endsLeftOut;
 
-    Datagrams(Counsel counsel) {
-        this.counsel = counsel;
+    Datagrams(Reporter reporter) {
+        this.reporter = reporter;
     }
 
     /** Says whether there was room for it. */
     boolean add(DatagramEnd end) {
         if (ends == MOST) {
             endsLeftOut = true;
-            counsel.findings().unknown(end.place, "whether datagrams arrive", "there are over " + MOST + " UD QPs");
+            reporter.findings().unknown(end.place, "whether datagrams arrive", "there are over " + MOST + " UD QPs");
             return false;
         }
         ends++;
@@ -54,7 +54,7 @@ final class Datagrams {
     /** Says whether it was kept, as the first of its kind. */
     boolean add(Send send, First first) {
         if (sends.size() == MOST && !sends.containsKey(send)) {
-            counsel.findings()
+            reporter.findings()
                     .unknown(
                             first.place(),
                             "whether further datagrams arrive",
@@ -131,19 +131,19 @@ final class Datagrams {
 
     private void report(Send send, First first, DatagramEnd to, Loss loss) {
         boolean certain = to.goneNs != 0;
-        counsel.findings()
+        reporter.findings()
                 .add(
                         certain ? Kind.MISMATCH : Kind.NOTE,
-                        List.of(loss.law(), first.place().file()),
+                        List.of(loss.ruleId(), first.place().file()),
                         first.place(),
                         () -> "a datagram of " + send.from().qp + ", " + first.work() + ", " + loss.subject(),
-                        sheet -> {
-                            sheet.field("receiver", to.toString())
+                        block -> {
+                            block.field("receiver", to.toString())
                                     .field(certain ? "cause" : "warning", loss.cause())
-                                    .field("", Sheet.cite(counsel.laws().rule(loss.law())))
+                                    .field("", TextBlock.cite(reporter.rules().rule(loss.ruleId())))
                                     .field("mend", loss.mend());
                             if (!certain) {
-                                sheet.field("unknown", "what the receiver did after its trace, which has no exit");
+                                block.field("unknown", "what the receiver did after its trace, which has no exit");
                             }
                         });
     }

@@ -20,20 +20,20 @@ import org.jspecify.annotations.Nullable;
 final class EndComparison {
     private static final List<WcStatus> UNANSWERED = List.of(WcStatus.RETRY_EXC_ERR);
 
-    private final RuleIndex laws;
-    private final End sender;
-    private final End receiver;
+    private final RuleIndex rules;
+    private final ConnectionEnd sender;
+    private final ConnectionEnd receiver;
     private final List<Mismatch> found = new ArrayList<>();
 
-    private EndComparison(RuleIndex laws, End sender, End receiver) {
-        this.laws = laws;
+    private EndComparison(RuleIndex rules, ConnectionEnd sender, ConnectionEnd receiver) {
+        this.rules = rules;
         this.sender = sender;
         this.receiver = receiver;
     }
 
     /** {@code inStep} says that neither was reset and connected again without the other. */
-    static List<Mismatch> of(RuleIndex laws, End sender, End receiver, boolean inStep) {
-        EndComparison comparison = new EndComparison(laws, sender, receiver);
+    static List<Mismatch> of(RuleIndex rules, ConnectionEnd sender, ConnectionEnd receiver, boolean inStep) {
+        EndComparison comparison = new EndComparison(rules, sender, receiver);
         comparison.compareNames();
         if (receiver.isConnected()) {
             comparison.comparePsns(inStep);
@@ -74,7 +74,7 @@ final class EndComparison {
             found.add(new Mismatch(
                     "states",
                     "the peer, " + receiver.name() + ", never reached RTR",
-                    laws.rule(RuleId.OPS_RECV_NOT_PROCESSED),
+                    rules.rule(RuleId.OPS_RECV_NOT_PROCESSED),
                     "Send only once the peer has said that it is in RTR.",
                     true,
                     UNANSWERED));
@@ -95,7 +95,7 @@ final class EndComparison {
                         + (inStep
                                 ? ""
                                 : ", though the peer may have counted on from there, as only one end was connected again"),
-                ahead ? rule(Fault.PSN_AHEAD) : laws.rule(RuleId.RC_DUPLICATE),
+                ahead ? rule(Fault.PSN_AHEAD) : rules.rule(RuleId.RC_DUPLICATE),
                 "Set each end's rq_psn to the other's sq_psn.",
                 inStep || sender.ranOutOfRetries,
                 UNANSWERED));
@@ -179,7 +179,7 @@ final class EndComparison {
     }
 
     private @Nullable Rule rule(Fault fault) {
-        return laws.error(fault, sender.type).map(FaultRule::rule).orElse(null);
+        return rules.error(fault, sender.type).map(FaultRule::rule).orElse(null);
     }
 
     /** Hardware reports some of these as an access error. */

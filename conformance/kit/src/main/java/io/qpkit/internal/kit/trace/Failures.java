@@ -1,14 +1,13 @@
 package io.qpkit.internal.kit.trace;
 
 import io.qpkit.internal.explain.RetryTime;
-import io.qpkit.internal.explain.Sheet;
 import io.qpkit.internal.explain.Term;
+import io.qpkit.internal.explain.TextBlock;
 import io.qpkit.internal.kit.trace.TraceFinding.Kind;
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.trace.Entry;
 import io.qpkit.internal.trace.Work;
 import io.qpkit.verbs.Access;
-import io.qpkit.verbs.SendFlag;
 import io.qpkit.verbs.WcStatus;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,31 +26,31 @@ final class Failures {
     record Failure(
             Entry.Completed wc,
             String qp,
-            @Nullable End end,
+            @Nullable ConnectionEnd end,
             @Nullable Work work,
             Regions regions,
             int pd,
             Place place,
             long ns) {}
 
-    private final Counsel counsel;
+    private final Reporter reporter;
     private final List<Failure> failures = new ArrayList<>();
 
-    Failures(Counsel counsel) {
-        this.counsel = counsel;
+    Failures(Reporter reporter) {
+        this.reporter = reporter;
     }
 
     void add(Failure failure) {
         if (failures.size() < MOST) {
             failures.add(failure);
         } else {
-            counsel.findings()
+            reporter.findings()
                     .add(
                             Kind.FAILED,
                             MOST,
                             failure.place(),
                             () -> "further completions, past the first " + MOST,
-                            sheet -> {});
+                            block -> {});
         }
     }
 
@@ -62,10 +61,10 @@ final class Failures {
     void report(Connections connections) {
         for (Failure failure : failures) {
             Entry.Completed wc = failure.wc();
-            End end = failure.end();
-            End peer = end == null ? null : connections.peerOf(end);
+            ConnectionEnd end = failure.end();
+            ConnectionEnd peer = end == null ? null : connections.peerOf(end);
             List<String> causes = causes(failure, peer, connections);
-            counsel.findings()
+            reporter.findings()
                     .add(
                             Kind.FAILED,
                             List.of(
@@ -78,36 +77,37 @@ final class Failures {
                             () -> name(wc.status()) + " (" + wc.status() + ") on " + failure.qp() + ", "
                                     + Objects.toString(failure.work(), "wr_id=0x" + Long.toHexString(wc.wrId()))
                                     + (wc.detail() == 0 ? "" : ", vendor_err 0x" + Integer.toHexString(wc.detail())),
-                            sheet -> term(wc.status()).ifPresent(term -> describe(failure, term, peer, causes, sheet)));
+                            block -> term(wc.status()).ifPresent(term -> describe(failure, term, peer, causes, block)));
         }
     }
 
-    private void describe(Failure failure, Term term, @Nullable End peer, List<String> causes, Sheet sheet) {
-        End end = failure.end();
-        sheet.field("means", term.means()).fields("cause", causes);
+    private void describe(
+            Failure failure, Term term, @Nullable ConnectionEnd peer, List<String> causes, TextBlock block) {
+        ConnectionEnd end = failure.end();
+        block.field("means", term.means()).fields("cause", causes);
         if (end != null && is(failure, WcStatus.RETRY_EXC_ERR)) {
-            RetryTime.untilRetryExceeded(end.attr).ifPresent(text -> sheet.field("retries", text));
+            RetryTime.untilRetryExceeded(end.attr).ifPresent(text -> block.field("retries", text));
         }
         if (causes.isEmpty()) {
             if (end != null) {
-                sheet.field(
+                block.field(
                         "peer",
                         peer != null
                                 ? peer + "; nothing in the two ends' attributes explains it"
                                 : "QP 0x" + Integer.toHexString(end.destQpNum()) + " at " + end.destination()
                                         + ", which is in none of these traces; give judge both ends");
             }
-            sheet.fields("check", term.check());
+            block.fields("check", term.check());
             if (!failure.wc().all()) {
-                sheet.field("more", "With --data the trace has the request, and its keys are checked.");
+                block.field("more", "With --data the trace has the request, and its keys are checked.");
             }
         }
-        sheet.field("leaves", term.leaves());
+        block.field("leaves", term.leaves());
     }
 
-    private List<String> causes(Failure failure, @Nullable End peer, Connections connections) {
+    private List<String> causes(Failure failure, @Nullable ConnectionEnd peer, Connections connections) {
         List<String> causes = new ArrayList<>();
-        End end = failure.end();
+        ConnectionEnd end = failure.end();
         if (end != null) {
             connections.mismatchesOf(end).stream()
                     .filter(mismatch -> mismatch.statuses().stream().anyMatch(status -> is(failure, status)))
@@ -118,8 +118,8 @@ final class Failures {
         if (work != null && end != null && peer != null && causes.isEmpty() && !is(failure, WcStatus.WR_FLUSH_ERR)) {
             end.lengths.whyFailed(work, peer.lengths).ifPresent(causes::add);
         }
-        if (work != null && is(failure, WcStatus.LOC_PROT_ERR) && !work.has(SendFlag.INLINE)) {
-            Access needed = PostCalls.accessNeeded(work);
+        if (work != null && is(failure, WcStatus.LOC_PROT_ERR)) {
+            Access needed = WorkRequests.accessNeeded(work);
             Access access =
                     work.isReceive() || (needed != null && needed != Access.REMOTE_WRITE) ? Access.LOCAL_WRITE : null;
             work.sgList().stream()
@@ -141,21 +141,21 @@ final class Failures {
         if (work != null
                 && peer != null
                 && is(failure, WcStatus.REM_ACCESS_ERR)
-                && PostCalls.accessNeeded(work) != null) {
+                && WorkRequests.accessNeeded(work) != null) {
             peer.regions
                     .whyDenied(
                             true,
                             work.rkey(),
                             work.remoteAddr(),
                             work.length(),
-                            PostCalls.accessNeeded(work),
+                            WorkRequests.accessNeeded(work),
                             peer.pd,
                             failure.ns())
                     .ifPresent(why -> causes.add("at the peer, " + why));
         }
         if (work != null
                 && is(failure, WcStatus.REM_INV_REQ_ERR)
-                && PostCalls.accessNeeded(work) == Access.REMOTE_ATOMIC
+                && WorkRequests.accessNeeded(work) == Access.REMOTE_ATOMIC
                 && work.remoteAddr() % Long.BYTES != 0) {
             causes.add("the atomic's remote_addr, 0x" + Long.toHexString(work.remoteAddr()) + ", is no multiple of 8");
         }
@@ -173,7 +173,7 @@ final class Failures {
     }
 
     private Optional<Term> term(int status) {
-        List<Term> terms = counsel.glossary().statuses();
+        List<Term> terms = reporter.glossary().statuses();
         return status >= 0 && status < terms.size() ? Optional.of(terms.get(status)) : Optional.empty();
     }
 }

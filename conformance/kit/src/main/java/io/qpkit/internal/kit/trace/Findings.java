@@ -1,6 +1,6 @@
 package io.qpkit.internal.kit.trace;
 
-import io.qpkit.internal.explain.Sheet;
+import io.qpkit.internal.explain.TextBlock;
 import io.qpkit.internal.kit.trace.TraceFinding.Kind;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -20,7 +20,7 @@ final class Findings {
     private final Map<Kind, Integer> distinct = new EnumMap<>(Kind.class);
 
     /** The title and the body are asked for only if nothing with that {@code sameness} has been found. */
-    void add(Kind kind, Object sameness, Place place, Supplier<String> title, Consumer<Sheet> body) {
+    void add(Kind kind, Object sameness, Place place, Supplier<String> title, Consumer<TextBlock> body) {
         Key key = new Key(kind, sameness);
         boolean overflows = !found.containsKey(key) && distinct.merge(kind, 1, Integer::sum) > MOST_OF_A_KIND;
         found.compute(overflows ? new Key(kind, kind) : key, (unused, first) -> {
@@ -31,14 +31,14 @@ final class Findings {
                 return new TraceFinding(
                         kind, "others, past the first " + MOST_OF_A_KIND + " of this kind", place, List.of(), 1);
             }
-            Sheet sheet = new Sheet();
-            body.accept(sheet);
-            return new TraceFinding(kind, title.get(), place, sheet.lines(), 1);
+            TextBlock block = new TextBlock();
+            body.accept(block);
+            return new TraceFinding(kind, title.get(), place, block.lines(), 1);
         });
     }
 
     void unknown(Place place, String title, String why) {
-        add(Kind.UNKNOWN, why, place, () -> title, sheet -> sheet.field("why", why));
+        add(Kind.UNKNOWN, why, place, () -> title, block -> block.field("why", why));
     }
 
     List<TraceFinding> sorted() {

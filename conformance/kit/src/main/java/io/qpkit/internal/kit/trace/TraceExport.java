@@ -84,13 +84,13 @@ public final class TraceExport {
         Files.writeString(yaml, ScenarioText.of(scenario));
         String saved = "saved " + TraceJudge.count(steps.size(), "step") + (cut ? ", which are only the first," : "")
                 + " in " + yaml;
-        Placed symptom = ordered.stream()
+        Placed failing = ordered.stream()
                 .filter(placed -> steps.stepsThrough(placed.place()) > 0
                         && finding(placed).isPresent())
                 .findFirst()
                 .orElse(null);
         try (Runner runner = Runner.open(rules, engine, RunSettings.standard())) {
-            int count = symptom == null ? steps.size() : steps.stepsThrough(symptom.place());
+            int count = failing == null ? steps.size() : steps.stepsThrough(failing.place());
             Evidence run = runner.observe(steps.scenario("trace", count));
             Optional<String> obstacle = run.observations().isEmpty()
                     ? Optional.of("the engine can make none of the calls")
@@ -99,7 +99,7 @@ public final class TraceExport {
                 Files.deleteIfExists(c);
                 return List.of(saved, "no C file, since " + obstacle.get());
             }
-            Optional<String> program = symptom == null ? Optional.empty() : reproducer(run, symptom);
+            Optional<String> program = failing == null ? Optional.empty() : reproducer(run, failing);
             Files.writeString(
                     c,
                     program.orElseGet(() -> Reproducer.heading(
@@ -109,8 +109,8 @@ public final class TraceExport {
             return List.of(
                     saved,
                     "in C: " + c
-                            + (symptom != null && program.isPresent()
-                                    ? ", which ends at " + symptom.place() + " and exits with 1 if that happens again"
+                            + (failing != null && program.isPresent()
+                                    ? ", which ends at " + failing.place() + " and exits with 1 if that happens again"
                                     : ""));
         }
     }
@@ -155,10 +155,10 @@ public final class TraceExport {
     }
 
     /** The run up to the call of the finding, with the answer that the traced device gave to that. */
-    private Optional<String> reproducer(Evidence run, Placed symptom) {
-        TraceFinding finding = finding(symptom).orElseThrow();
+    private Optional<String> reproducer(Evidence run, Placed failing) {
+        TraceFinding finding = finding(failing).orElseThrow();
         for (int at = run.observations().size() - 1; at >= 0; at--) {
-            Optional<Evidence> evidence = TracedAnswer.of(symptom.line().entry(), run, at);
+            Optional<Evidence> evidence = TracedAnswer.of(failing.line().entry(), run, at);
             if (evidence.isPresent()) {
                 return Optional.of(Reproducer.heading(finding.lines())
                         + Reproducer.of(evidence.get(), "as in the trace", "not what the trace has"));

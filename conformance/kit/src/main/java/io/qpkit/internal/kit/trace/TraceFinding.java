@@ -1,6 +1,6 @@
 package io.qpkit.internal.kit.trace;
 
-import io.qpkit.internal.explain.Sheet;
+import io.qpkit.internal.explain.TextBlock;
 import java.util.List;
 
 /**
@@ -23,18 +23,20 @@ public record TraceFinding(Kind kind, String title, Place place, List<String> bo
         UNPORTABLE,
         /** The device broke a rule. */
         BREACH,
+        /** The device broke a rule in a way that its profile lists. */
+        KNOWN,
         /** Worth knowing, and no finding. */
         NOTE,
         /** The trace cannot show it. */
         UNKNOWN;
 
         public boolean counts() {
-            return this != NOTE && this != UNKNOWN;
+            return this != KNOWN && this != NOTE && this != UNKNOWN;
         }
     }
 
     public List<String> lines() {
-        return new Sheet()
+        return new TextBlock()
                 .line(kind + " " + title)
                 .field("at", place + (times > 1 ? ", and " + (times - 1) + " more like it" : ""))
                 .add(body)

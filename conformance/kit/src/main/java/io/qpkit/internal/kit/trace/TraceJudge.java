@@ -1,5 +1,7 @@
 package io.qpkit.internal.kit.trace;
 
+import io.qpkit.internal.profile.Profile;
+import io.qpkit.internal.profile.Profiles;
 import io.qpkit.internal.trace.Line;
 import io.qpkit.internal.trace.TraceException;
 import io.qpkit.internal.trace.TraceReader;
@@ -11,24 +13,37 @@ import java.util.Optional;
 
 /** Judges any number of traces together. Each is read once, a line at a time. */
 public final class TraceJudge {
-    private final Counsel counsel;
+    /** Chooses the profile of a traced device. The driver is empty if the trace does not show it. */
+    public interface ProfileChoice {
+        Optional<Profile> of(String driver, String kernel);
+    }
+
+    private final ProfileChoice profiles;
+    private final Reporter reporter;
     private final Connections connections;
     private final Failures failures;
     private final Datagrams datagrams;
     private long records;
     private int traces;
 
+    /** Each device gets the shipped profile of its driver and kernel. */
     public TraceJudge(RuleBook rules) {
-        counsel = Counsel.of(rules);
-        connections = new Connections(counsel);
-        failures = new Failures(counsel);
-        datagrams = new Datagrams(counsel);
+        this(rules, new Profiles(rules)::matching);
+    }
+
+    public TraceJudge(RuleBook rules, ProfileChoice profiles) {
+        this.profiles = profiles;
+        reporter = Reporter.of(rules);
+        connections = new Connections(reporter);
+        failures = new Failures(reporter);
+        datagrams = new Datagrams(reporter);
     }
 
     /** Judges what is whole in the trace, and says what it lacks, if anything. */
     public Optional<String> read(String name, InputStream in) throws IOException, TraceException {
         TraceReader reader = new TraceReader(name, in);
-        ProcessJudge process = new ProcessJudge(counsel, connections, failures, datagrams, name);
+        TraceFeeder process =
+                new TraceFeeder(new TracedProcess(reporter, profiles, name), connections, failures, datagrams);
         long before = records;
         for (Line line = reader.next(); line != null; line = reader.next()) {
             process.judge(line);
@@ -44,7 +59,7 @@ public final class TraceJudge {
         connections.compare();
         datagrams.compare();
         failures.report(connections);
-        return counsel.findings().sorted();
+        return reporter.findings().sorted();
     }
 
     /** What was judged, in words. */

@@ -41,7 +41,7 @@ final class TraceSteps {
 
     private final Connections connections;
     /** By trace file and QP id, in the order in which each QP was connected. */
-    private final Map<List<Object>, End> firstEnds = new HashMap<>();
+    private final Map<List<Object>, ConnectionEnd> firstEnds = new HashMap<>();
 
     private final Map<List<Object>, String> names = new HashMap<>();
     private final Map<String, Entry.QpCreated> qps = new HashMap<>();
@@ -56,7 +56,9 @@ final class TraceSteps {
 
     TraceSteps(Connections connections) {
         this.connections = connections;
-        connections.ends().stream().filter(End::isConnected).forEach(end -> firstEnds.putIfAbsent(key(end), end));
+        connections.ends().stream()
+                .filter(ConnectionEnd::isConnected)
+                .forEach(end -> firstEnds.putIfAbsent(key(end), end));
     }
 
     int size() {
@@ -134,7 +136,7 @@ final class TraceSteps {
         }
     }
 
-    private static List<Object> key(End end) {
+    private static List<Object> key(ConnectionEnd end) {
         return List.of(end.place.file(), end.qpId);
     }
 
@@ -165,8 +167,8 @@ final class TraceSteps {
     private void createQp(Entry.QpCreated made, QpType type) {
         String name = newName("qp", made.id());
         QpCap cap = made.asked();
-        End end = firstEnds.get(List.of(place.file(), made.id()));
-        End peer = end == null ? null : connections.peerOf(end);
+        ConnectionEnd end = firstEnds.get(List.of(place.file(), made.id()));
+        ConnectionEnd peer = end == null ? null : connections.peerOf(end);
         String peerName = peer != null ? name("qp", peer.place.file(), peer.qpId) : end == null ? name : name + "-peer";
         if (end != null && peer == null) {
             withStandIn.add(name);
@@ -215,7 +217,7 @@ final class TraceSteps {
         if (withStandIn.contains(qp)
                 && modify.refusal() == null
                 && modify.mask().has(Attr.SQ_PSN)) {
-            End end = Objects.requireNonNull(firstEnds.get(List.of(place.file(), modify.qp())));
+            ConnectionEnd end = Objects.requireNonNull(firstEnds.get(List.of(place.file(), modify.qp())));
             add(Step.of(Verb.BRING, qp + "-peer").with(Keys.TO, QpState.RESET));
             add(Step.of(Verb.BRING, qp + "-peer")
                     .with(Keys.TO, QpState.RTS)
@@ -226,8 +228,8 @@ final class TraceSteps {
 
     private boolean belongsToTheMachine(Entry.QpCreated made, QpField field, long value) {
         if (field == QpField.DEST_QP_NUM) {
-            End end = firstEnds.get(List.of(place.file(), made.id()));
-            End peer = end == null ? null : connections.peerOf(end);
+            ConnectionEnd end = firstEnds.get(List.of(place.file(), made.id()));
+            ConnectionEnd peer = end == null ? null : connections.peerOf(end);
             return value <= 0xffffff && (end == null || peer == null || end.destQpNum() == peer.qpNum);
         }
         return (field == QpField.PORT_NUM || field == QpField.ALT_PORT_NUM)
@@ -277,7 +279,7 @@ final class TraceSteps {
         Step step = Step.of(work.isReceive() ? Verb.POST_RECV : Verb.POST_SEND, qp)
                 .with(Keys.WR_ID, work.wrId())
                 .sized(Keys.LENGTH, length);
-        step = work.sges() > 1 ? step.sized(Keys.SGES, Math.min(work.sges(), PostCalls.MOST_SGES)) : step;
+        step = work.sges() > 1 ? step.sized(Keys.SGES, Math.min(work.sges(), WorkRequests.MOST_SGES)) : step;
         if (work.isReceive()) {
             add(step);
         } else if (opcode != null) {

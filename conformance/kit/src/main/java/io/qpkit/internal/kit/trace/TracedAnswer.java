@@ -21,7 +21,7 @@ final class TracedAnswer {
     static Optional<Evidence> of(Entry entry, Evidence run, int at) {
         Observation seen = run.observations().get(at);
         Observation traced = null;
-        ObservedPart culprit = ObservedPart.WHOLE;
+        ObservedPart part = ObservedPart.WHOLE;
         if (entry instanceof Entry.QpModified modify
                 && seen instanceof Observation.QpModified made
                 && made.mask().equals(modify.mask())) {
@@ -44,14 +44,14 @@ final class TracedAnswer {
                 Completion completion = polled.completions().get(position);
                 if (completion.wrId() == wc.wrId() && statuses.indexOf(completion.status()) == wc.status()) {
                     traced = polled;
-                    culprit = new ObservedPart.Entry(position);
+                    part = new ObservedPart.Entry(position);
                 }
             }
         }
         return traced == null
                 ? Optional.empty()
                 : Optional.of(new Evidence(
-                        run.device(), Seq.append(run.observations().subList(0, at), traced), culprit, run.labels()));
+                        run.device(), Seq.append(run.observations().subList(0, at), traced), part, run.labels()));
     }
 
     private static @Nullable Observation post(Work work, @Nullable Errno refusal, Observation seen) {

@@ -1,10 +1,15 @@
 package io.qpkit.internal.kit.trace;
 
 import io.qpkit.internal.explain.ValueChecks;
+import io.qpkit.internal.model.Model;
+import io.qpkit.internal.model.Verdict;
+import io.qpkit.internal.model.observation.Observation;
+import io.qpkit.internal.profile.Profile;
 import io.qpkit.internal.trace.Entry;
 import io.qpkit.verbs.AhAttr;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.Gid;
+import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Limit;
 import io.qpkit.verbs.Port;
 import io.qpkit.verbs.QpType;
@@ -13,11 +18,15 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One open device, with its ports as they were last seen. */
+/** One open device: its model, and its ports as they were last seen. */
 final class TracedDevice {
     private static final int MOST_DESTINATIONS = 16;
 
@@ -28,30 +37,58 @@ final class TracedDevice {
         }
     }
 
-    private final Counsel counsel;
+    /** A port as the model is told of it, and the checks that word what is wrong with a call on it. */
+    private record Described(DeviceInfo info, ValueChecks checks) {}
+
+    /** The PDs, CQs and SRQs that the model knows, by id. */
+    final Map<Integer, Handle> handles = new HashMap<>();
+
+    /** The live QPs, by number. */
+    final Map<Integer, TracedQp> numbered = new HashMap<>();
+
+    private final TracedProcess process;
     private final Entry.DeviceSeen seen;
     private final Map<Integer, Entry.PortSeen> ports = new TreeMap<>();
-    private final Map<Integer, ValueChecks> checks = new HashMap<>();
+    private final Map<Integer, Described> described = new HashMap<>();
     private final Set<Destination> destinations = new HashSet<>();
+    private @Nullable Model model;
 
-    TracedDevice(Counsel counsel, Entry.DeviceSeen seen) {
-        this.counsel = counsel;
+    TracedDevice(TracedProcess process, Entry.DeviceSeen seen) {
+        this.process = process;
         this.seen = seen;
+    }
+
+    /** False before the first port's record, and for a device that is neither InfiniBand nor RoCE. */
+    boolean hasModel() {
+        return model != null;
+    }
+
+    Model model() {
+        return Objects.requireNonNull(model);
+    }
+
+    Verdict judge(Observation observation) {
+        Verdict verdict = model().judge(observation);
+        model = verdict.next();
+        return verdict;
+    }
+
+    Optional<Profile> profile() {
+        return process.profile(seen.provider());
     }
 
     String name() {
         return seen.name();
     }
 
-    /** The rules are those of InfiniBand and RoCE. */
-    boolean followsTheRules() {
-        return seen.ibTransport();
-    }
-
     void update(Entry.PortSeen port) {
         if (!port.equals(ports.get(port.number()))) {
             ports.put(port.number(), port);
-            checks.remove(port.number());
+            described.remove(port.number());
+        }
+        if (model == null && seen.ibTransport()) {
+            model = Model.withUnseenPeers(
+                    process.reporter.rules(), describe(port).info(), process);
         }
     }
 
@@ -91,30 +128,39 @@ final class TracedDevice {
         return lid != 0 && lid >> port.lmc() == port.lid() >> port.lmc();
     }
 
-    /** For a port that the device lacks, those of its first. Null if the trace does not have the port. */
+    /**
+     * Has the model judge the next call as one on that port or, if the device lacks it, on its first. Null if the trace does not
+     * have the port.
+     */
     @Nullable
-    ValueChecks checks(int number) {
+    ValueChecks turnTo(int number) {
         boolean exists = number >= 1 && number <= seen.limits().getOrDefault(Limit.PHYS_PORT_CNT, 0);
         Entry.PortSeen port = ports.get(exists ? number : 1);
-        return port == null || !followsTheRules()
-                ? null
-                : checks.computeIfAbsent(port.number(), unused -> checksOf(port));
+        if (port == null || model == null) {
+            return null;
+        }
+        Described own = described.computeIfAbsent(port.number(), unused -> describe(port));
+        model = model.on(own.info());
+        return own.checks();
     }
 
-    private ValueChecks checksOf(Entry.PortSeen port) {
+    private Described describe(Entry.PortSeen port) {
         Map<Limit, Integer> limits = new EnumMap<>(seen.limits());
         limits.putAll(port.limits());
         Map<Integer, Port.GidEntry> gids = port.gids();
-        return new ValueChecks(
-                counsel.laws(),
-                counsel.advice(),
-                new DeviceInfo(
-                        seen.name(),
-                        seen.provider(),
-                        EnumSet.allOf(QpType.class),
-                        seen.features(),
-                        limits,
-                        ValueChecks.port(port.number(), port.linkLayer(), port.lid(), gids == null ? Map.of() : gids)),
-                gids != null);
+        if (gids == null) {
+            // Any index may name a GID of a table that could not be read.
+            gids = IntStream.range(0, 256)
+                    .boxed()
+                    .collect(Collectors.toMap(index -> index, index -> new Port.GidEntry(Gid.ZERO, Port.GidType.IB)));
+        }
+        DeviceInfo info = new DeviceInfo(
+                seen.name(),
+                seen.provider(),
+                EnumSet.allOf(QpType.class),
+                seen.features(),
+                limits,
+                ValueChecks.port(port.number(), port.linkLayer(), port.lid(), gids));
+        return new Described(info, new ValueChecks(process.reporter.advice(), info, port.gids() != null));
     }
 }

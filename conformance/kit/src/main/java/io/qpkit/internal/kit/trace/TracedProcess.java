@@ -1,18 +1,37 @@
 package io.qpkit.internal.kit.trace;
 
+import io.qpkit.internal.host.Providers;
+import io.qpkit.internal.model.observation.Labels;
+import io.qpkit.internal.profile.Profile;
+import io.qpkit.internal.trace.Entry;
 import io.qpkit.internal.trace.Line;
+import io.qpkit.verbs.Handle;
+import io.qpkit.verbs.Qp;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 
 /** The objects of one traced process, and the line that is being judged. */
-final class TracedProcess {
+final class TracedProcess implements Labels {
     static final int MOST_QPS = 50_000;
 
-    final Counsel counsel;
+    final Reporter reporter;
     final Map<Integer, TracedDevice> devices = new HashMap<>();
     final Map<Integer, TracedQp> qps = new LinkedHashMap<>();
     final Regions regions = new Regions();
+
+    /** The CQs for which the trace does not show which QP each completion is from. */
+    final Set<Integer> unmatchedCqs = new HashSet<>();
+
+    private final TraceJudge.ProfileChoice profiles;
+    private final Map<String, Optional<Profile>> profileOfProvider = new HashMap<>();
+
+    String kernel = "";
 
     Place place;
     long ns;
@@ -20,8 +39,9 @@ final class TracedProcess {
     /** Whether it was traced with --data. */
     boolean data;
 
-    TracedProcess(Counsel counsel, String file) {
-        this.counsel = counsel;
+    TracedProcess(Reporter reporter, TraceJudge.ProfileChoice profiles, String file) {
+        this.profiles = profiles;
+        this.reporter = reporter;
         this.place = new Place(file, 1);
     }
 
@@ -45,7 +65,41 @@ final class TracedProcess {
         return data && qp.created != null && qp.created.postsSeen() && qp.created.plain();
     }
 
+    Optional<Profile> profile(String provider) {
+        return profileOfProvider.computeIfAbsent(
+                provider, unused -> profiles.of(Providers.driverOf(provider).orElse(""), kernel));
+    }
+
+    Optional<TracedDevice> ownerOf(int id) {
+        return devices.values().stream()
+                .filter(device -> device.handles.containsKey(id))
+                .findFirst();
+    }
+
+    @Override
+    public String of(Handle handle) {
+        if (handle instanceof Qp qp) {
+            return Objects.toString(qps.get((int) qp.id()), TracedQp.name(null, qp.qpNum()));
+        }
+        return handle.getClass().getSimpleName().toUpperCase(Locale.ROOT) + " id=" + handle.id();
+    }
+
+    @Override
+    public String at(long addr) {
+        return "0x" + Long.toHexString(addr);
+    }
+
+    /** Whether the trace can have every post and completion of the QP. */
+    boolean canMatch(TracedQp qp) {
+        Entry.QpCreated made = qp.created;
+        return qp.hasCqs
+                && made != null
+                && made.postsSeen()
+                && !unmatchedCqs.contains(made.sendCq())
+                && !unmatchedCqs.contains(made.recvCq());
+    }
+
     void unknown(String title, String why) {
-        counsel.findings().unknown(place, title, why);
+        reporter.findings().unknown(place, title, why);
     }
 }

@@ -1,6 +1,6 @@
 /**
- * Judges the trace of a program, which shows one end of each connection and not all that the device did. It applies the
- * model's checks of single calls, and says "unknown" where a verdict would need more.
+ * Feeds the trace of a program to the model and words its verdicts, saying "unknown" where the trace lacks what a verdict
+ * needs. It also compares the two ends of each connection, which no one trace shows.
  */
 @NullMarked
 package io.qpkit.internal.kit.trace;

@@ -150,9 +150,9 @@ class TraceJudgeTest {
     }
 
     @Test
-    void aModifyAfterAFaultIsToldOfTheFault() throws Exception {
+    void aModifyAfterAnErrorIsToldOfTheError() throws Exception {
         assertThat(said(inRts().send(17, 1, "").completion(17, 1, RETRY_EXC).modify(17, 4, 1, "err=22")))
-                .contains("a fault has moved the QP");
+                .contains("an error has moved the QP");
     }
 
     @Test
@@ -210,11 +210,129 @@ class TraceJudgeTest {
     @Test
     void completionsThatNoSoundDeviceGivesAreBreaches() throws Exception {
         assertThat(said(inRts().send(17, 1, "").completion(17, 1, 0).completion(17, 1, 0)))
-                .contains("BREACH", "completion.posted");
+                .contains("BREACH", "completion.once");
+        assertThat(said(inRts().send(17, 1, "").completion(17, 7, 0))).contains("BREACH", "completion.posted");
         assertThat(said(inRts().send(17, 1, "").send(17, 2, "").completion(17, 2, 0)))
                 .contains("BREACH", "completion.in-order");
         assertThat(said(inRts().send(17, 1, "send_flags=0").completion(17, 1, 0)))
                 .contains("BREACH", "completion.unsignaled");
+    }
+
+    @Test
+    void allBehindAnErrorIsFlushed() throws Exception {
+        assertThat(said(inRts().send(17, 1, "")
+                        .send(17, 2, "")
+                        .completion(17, 1, RETRY_EXC)
+                        .completion(17, 2, 0)))
+                .contains("BREACH", "flush.send.signaled");
+        assertThat(said(withUnsignaledFlushLost(inRts()))).contains("BREACH", "flush.send.unsignaled");
+    }
+
+    private static TraceText withUnsignaledFlushLost(TraceText trace) {
+        return trace.send(17, 1, "")
+                .send(17, 2, "send_flags=0")
+                .send(17, 3, "")
+                .modify(17, 6, 1, "")
+                .completion(17, 1, FLUSHED)
+                .completion(17, 3, FLUSHED);
+    }
+
+    @Test
+    void theSendThatMetTheErrorMayComeBehindAFlush() throws Exception {
+        assertThat(kinds(inRts().send(17, 1, "")
+                        .send(17, 2, "")
+                        .completion(17, 1, FLUSHED)
+                        .completion(17, 2, LOC_LEN)))
+                .containsExactly(Kind.FAILED);
+    }
+
+    @Test
+    void aDeepQueueWithOneWrIdIsFlushedWithoutAFinding() throws Exception {
+        TraceText trace = inRts();
+        for (int send = 1; send <= 300; send++) {
+            trace.receive(17, 0, 8).send(17, 0, send % 10 == 0 ? "" : "send_flags=0");
+        }
+        trace.completion(17, 0, 0).modify(17, 6, 1, "");
+        for (int flush = 0; flush < 590; flush++) {
+            trace.completion(17, 0, FLUSHED);
+        }
+        assertThat(said(trace)).isEmpty();
+    }
+
+    @Test
+    void theRefusedPartOfAChainIsNotExpectedToComplete() throws Exception {
+        TraceText trace = inRts().send(17, 1, "")
+                .send(17, 2, "")
+                .send(17, 2, "undone=1 err=12")
+                .send(17, 3, "")
+                .completion(17, 1, 0)
+                .completion(17, 3, 0);
+        assertThat(kinds(trace)).containsExactly(Kind.REFUSED);
+        assertThat(said(trace)).contains("the queue is full; it holds 8", "post.queue-full");
+        assertThat(said(trace.completion(17, 2, 0))).contains("BREACH", "completion.posted");
+    }
+
+    @Test
+    void aRefusedModifyIsNotTakenForASignOfErr() throws Exception {
+        assertThat(kinds(inRts().modify(17, 4, 1, "err=22").send(17, 1, "").completion(17, 1, 0)))
+                .containsExactly(Kind.REFUSED);
+    }
+
+    @Test
+    void missingRecordsAreNoBreachAndAResetEndsTheDoubt() throws Exception {
+        TraceText trace = inRts().send(17, 1, "all=0").completion(17, 9, 0);
+        assertThat(said(trace)).isEmpty();
+        trace.modify(17, 0, 1, "").line("cq_empty id=3").connect(17, 18, 2, "");
+        assertThat(said(trace.completion(17, 9, 0))).contains("BREACH", "completion.posted");
+    }
+
+    @Test
+    void aNewQpWithAnOldNumberMayGetTheOldOnesCompletions() throws Exception {
+        TraceText trace = inRts().send(17, 1, "")
+                .line("destroy_qp id=17 err=0")
+                .create(20, "qp_num=17")
+                .connect(20, 18, 2, "");
+        assertThat(said(trace.completion(20, 1, 0)))
+                .startsWith("MISUSE stale")
+                .contains("the destroy of an earlier QP");
+    }
+
+    @Test
+    void aQpWithAnSrqMayCompleteAnyReceive() throws Exception {
+        TraceText trace = roce(1).line(
+                        "create_srq context=1 id=9 pd=2 max_wr=8 max_sge=1 granted.max_wr=8 granted.max_sge=1 err=0")
+                .create(17, "srq=9 cap.max_recv_wr=0 cap.max_recv_sge=0")
+                .connect(17, 18, 2, "")
+                .line("completion cq=3 qp=17 all=1 qp_num=17 wr_id=5 status=0 opcode=128")
+                .modify(17, 6, 1, "")
+                .completion(17, 6, FLUSHED)
+                .modify(17, 0, 1, "");
+        assertThat(said(trace.line("destroy_qp id=17 err=0").line("destroy_srq id=9 err=0")))
+                .isEmpty();
+        assertThat(said(trace.line("destroy_cq id=3 err=0"))).isEmpty();
+    }
+
+    @Test
+    void aNumberWhoseDestroyIsRecordedLateIsNoBreach() throws Exception {
+        assertThat(said(inRts().onThread(2)
+                        .create(20, "qp_num=17")
+                        .onThread(1)
+                        .line("destroy_qp id=17 err=0")
+                        .init(20)))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"6.12.0, KNOWN", "4.9.0, BREACH"})
+    void theProfileOfTheDriverAndKernelMakesItsDepartureKnown(String kernel, Kind kind) throws Exception {
+        TraceText trace = TraceText.rxe(kernel).connected(17, 18, 2, "");
+        assertThat(kinds(trace.modify(17, 3, 0x200, ""))).containsExactly(kind);
+    }
+
+    @Test
+    void aDepartureIsKnownOnlyUnderItsCondition() throws Exception {
+        assertThat(kinds(TraceText.rxe("6.12.0").connected(17, 18, 2, "").modify(17, 3, 0x201, "")))
+                .containsExactly(Kind.BREACH);
     }
 
     @Test
@@ -266,7 +384,7 @@ class TraceJudgeTest {
 
     @Test
     void aRefusedDestroyNamesWhatStillUsesTheObject() throws Exception {
-        assertThat(said(inRts().line("destroy_cq id=3 err=16"))).contains("RC QP 0x11 on dev0 still uses it");
+        assertThat(said(inRts().line("destroy_cq id=3 err=16"))).contains("RC QP 0x11 on dev0 uses it");
         assertThat(said(inRts().line("destroy_cq id=3 err=0"))).contains("BREACH", "destroy.in-use");
         assertThat(said(inRts().line("destroy_qp id=17 err=0").line("destroy_cq id=3 err=0")))
                 .isEmpty();

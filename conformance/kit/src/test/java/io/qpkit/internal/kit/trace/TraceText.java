@@ -25,10 +25,10 @@ final class TraceText {
     private int thread = 1;
     private long ns;
 
-    private TraceText(boolean roce, int address, int transport) {
+    private TraceText(boolean roce, int address, int transport, String provider) {
         this.roce = roce;
         line(
-                "device context=1 name=dev0 fw_ver=1 provider=libx.so transport=" + transport
+                "device context=1 name=dev0 fw_ver=1 provider=" + provider + " transport=" + transport
                         + " device_cap_flags=0 atomic_cap=1 phys_port_cnt=1"
                         + " max_qp_wr=1000 max_sge=4 max_cqe=1000 max_qp_rd_atom=16 max_qp_init_rd_atom=16 max_srq_wr=100 max_srq_sge=1");
         line("port context=1 port=1 state=4 link_layer=" + (roce ? "2 lid=0" : "1 lid=" + address)
@@ -38,15 +38,20 @@ final class TraceText {
     }
 
     static TraceText roce(int host) {
-        return new TraceText(true, host, 0);
+        return new TraceText(true, host, 0, "libx.so");
     }
 
     static TraceText infiniband(int lid) {
-        return new TraceText(false, lid, 0);
+        return new TraceText(false, lid, 0, "libx.so");
     }
 
     static TraceText iwarp() {
-        return new TraceText(true, 1, 1);
+        return new TraceText(true, 1, 1, "libx.so");
+    }
+
+    static TraceText rxe(String kernel) {
+        return new TraceText(true, 1, 0, "librxe-rdmav34.so")
+                .line("process pid=1 data=1 program=p host=h kernel=" + kernel);
     }
 
     static List<TraceFinding> judge(TraceText... processes) throws IOException, TraceException {

@@ -72,7 +72,8 @@ final class CompletionRules {
                 own.equals(match.polled().cq()) && qpNum == match.completion().qpNum(),
                 rule -> match.violation(
                         rule,
-                        () -> "wr_id=" + Long.toUnsignedString(match.expected().wrId()) + " on " + state.label(own)
+                        () -> "wr_id="
+                                + Long.toUnsignedString(match.completion().wrId()) + " on " + state.label(own)
                                 + " with qp_num=" + qpNum));
     }
 
@@ -125,7 +126,7 @@ final class CompletionRules {
             return state.with(match.qp().with(match.side(), queue.withOverdue(others)));
         }
         List<ExpectedCompletion> skipped = match.skipped();
-        WorkQueue<?> left = queue.polled(match.position() + 1);
+        WorkQueue<?> left = queue.polled(match.position() + (match.expected().isUnknown() ? 0 : 1));
         DeviceState taken = state.with(match.qp()
                 .with(match.side(), skipped.isEmpty() ? left : left.withOverdue(Seq.concat(queue.overdue(), skipped))));
         return passOverStale(taken, queue, Math.min(match.position(), queue.stale()));

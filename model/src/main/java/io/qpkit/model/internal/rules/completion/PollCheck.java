@@ -1,5 +1,6 @@
 package io.qpkit.model.internal.rules.completion;
 
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.observation.Observation;
 import io.qpkit.model.internal.diagnose.History;
 import io.qpkit.model.internal.diagnose.Match;
@@ -21,25 +22,26 @@ import java.util.Optional;
 public record PollCheck(Observation.Polled polled, int entry, History history) {
     /** No states if no queue has it next. */
     public List<DeviceState> next(DeviceState state) {
-        Completion completion = polled.completions().get(entry);
         if (state.shared().isOverrun(polled.cq())) {
             return List.of(CqEvents.pollOverrun(state, polled.cq()));
         }
-        List<DeviceState> states = new ArrayList<>(1);
+        return Seq.flatMap(matches(state, false), match -> CompletionRules.judge(state, match));
+    }
+
+    /** Of the requests that need not complete, the first that fits leaves the most open; {@code all} gives the others too. */
+    public List<Match> matches(DeviceState state, boolean all) {
+        Completion completion = polled.completions().get(entry);
+        List<Match> matches = new ArrayList<>(1);
         for (QueuePair qp : state.qps()) {
             for (Side side : Side.values()) {
                 if (qp.handle().qpNum() == completion.qpNum()
                         && polled.cq().equals(qp.cq(side))
                         && isOf(side, completion)) {
-                    if (side == Side.RECV && qp.init().srq() != null && qp.is(Control.Flag.PEER_UNSEEN)) {
-                        // Unseen peers take from an SRQ in no known order.
-                        states.add(state);
-                    }
-                    candidates(qp, side).forEach(match -> states.addAll(CompletionRules.judge(state, match)));
+                    matches.addAll(candidates(qp, side, all));
                 }
             }
         }
-        return states;
+        return matches;
     }
 
     /** For a completion that no queue has next: it is out of place, or a stray. */
@@ -55,9 +57,15 @@ public record PollCheck(Observation.Polled polled, int entry, History history) {
                 boolean named = qp.handle().qpNum() == completion.qpNum()
                         && polled.cq().equals(qp.cq(side))
                         && isOf(side, completion);
+                if (qp.handle().qpNum() == completion.qpNum()
+                        && isOf(side, completion)
+                        && hasUnknownRequests(qp, side)) {
+                    return CompletionRules.judge(state, unknown(qp, side));
+                }
                 List<ExpectedCompletion> queue = qp.queue(side).expected();
                 for (int position = 0; (posted || named) && position < queue.size(); position++) {
                     if (queue.get(position).wrId() == completion.wrId()
+                            && !queue.get(position).isUnknown()
                             && !(queue.get(position).isSilent()
                                     && position < qp.queue(side).stale())) {
                         return CompletionRules.judge(
@@ -69,19 +77,37 @@ public record PollCheck(Observation.Polled polled, int entry, History history) {
         return List.of(new StrayCompletion(state, polled, entry).judge(post));
     }
 
-    /** Of those that need not come, the first that fits leaves the most open. */
-    private List<Match> candidates(QueuePair qp, Side side) {
+    /** Unseen peers take from an SRQ in no known order. */
+    private static boolean hasUnknownRequests(QueuePair qp, Side side) {
+        return qp.queue(side).isUnknown()
+                || (side == Side.RECV && qp.init().srq() != null && qp.is(Control.Flag.PEER_UNSEEN) && qp.isLive());
+    }
+
+    private Match unknown(QueuePair qp, Side side) {
+        return new Match(polled, entry, qp, side, qp.queue(side).stale(), ExpectedCompletion.UNKNOWN);
+    }
+
+    private List<Match> candidates(QueuePair qp, Side side, boolean all) {
         Completion completion = polled.completions().get(entry);
         WorkQueue<?> queue = qp.queue(side);
         List<Match> matches = new ArrayList<>(1);
         boolean skippable = true;
+        boolean fitted = false;
         for (int position = 0; skippable && position < queue.expected().size(); position++) {
             ExpectedCompletion expected = queue.expected().get(position);
             skippable = position < queue.stale() || expected.presence() == ExpectedCompletion.Presence.OPTIONAL;
-            if (expected.wrId() == completion.wrId()
-                    && (!skippable || (matches.isEmpty() && expected.statuses().contains(completion.status())))) {
+            if (expected.isUnknown()) {
+                if (position < queue.stale()) {
+                    matches.add(new Match(polled, entry, qp, side, position, expected));
+                }
+            } else if (expected.wrId() == completion.wrId()
+                    && (!skippable || ((all || !fitted) && expected.statuses().contains(completion.status())))) {
                 matches.add(new Match(polled, entry, qp, side, position, expected));
+                fitted = true;
             }
+        }
+        if (hasUnknownRequests(qp, side)) {
+            matches.add(unknown(qp, side));
         }
         queue.overdue().stream()
                 .filter(late -> late.wrId() == completion.wrId())

@@ -14,6 +14,7 @@ import io.qpkit.model.internal.state.InFlight;
 import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Request;
 import io.qpkit.model.internal.state.Send;
+import io.qpkit.model.internal.state.Side;
 import io.qpkit.model.internal.state.Span;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.Ah;
@@ -26,18 +27,24 @@ import io.qpkit.verbs.WrOpcode;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Whether an object could be destroyed, and what goes with it. */
 public final class Destruction {
     private Destruction() {}
 
     /** {@code destroy.accepted}: an object that no rule below holds is destroyed. */
-    public static DeviceState accepted(DeviceState state, Observation.Destroyed call) {
+    public static Admission admission(DeviceState state, Handle handle) {
         Admission admission = new Admission(state, RuleId.DESTROY_ACCEPTED);
-        inUse(admission, state, call.handle());
-        attached(admission, state, call.handle());
-        DeviceState judged = admission.judge(call.refusal());
+        inUse(admission, state, handle);
+        attached(admission, state, handle);
+        return admission;
+    }
+
+    public static DeviceState accepted(DeviceState state, Observation.Destroyed call) {
+        DeviceState judged = admission(state, call.handle()).judge(call.refusal());
         return judged.isViolated() && call.refusal() == null
                 ? judged.beyondTheRules("an object was destroyed while it was in use")
                 : judged;
@@ -50,7 +57,8 @@ public final class Destruction {
             int index = state.qp(qp).index();
             return Seq.map(
                     Reset.enter(state, index, Modification.newState(state), Reset.destroyDiscards(state)),
-                    each -> each.change(index, own -> own.with(Control.Flag.DESTROYED, true)));
+                    each -> withoutEarlier(each, each.qp(index))
+                            .change(index, own -> own.with(Control.Flag.DESTROYED, true)));
         }
         if (handle instanceof Cq cq) {
             return List.of(state.with(state.shared().with(cq, null)).withoutStale(cq));
@@ -61,6 +69,19 @@ public final class Destruction {
         return handle instanceof Mr mr ? deregisteredInUse(state, mr) : List.of(state);
     }
 
+    /** A destroyed QP whose completions are not known stands for the earlier ones with its number and its CQs. */
+    private static DeviceState withoutEarlier(DeviceState state, QueuePair gone) {
+        return !state.context().peersUnseen()
+                ? state
+                : state.withQps(state.qps().stream()
+                        .filter(qp -> qp.isLive()
+                                || Stream.of(Side.values())
+                                        .anyMatch(side -> qp.queue(side).stale() > 0
+                                                && (gone.queue(side).stale() == 0
+                                                        || !Objects.equals(qp.cq(side), gone.cq(side)))))
+                        .toList());
+    }
+
     /** {@code destroy.in-use}. A provider may keep address handles in user space, where the kernel does not count them. */
     private static void inUse(Admission admission, DeviceState state, Handle handle) {
         Set<Handle> users = state.inventory().usersOf(handle);
@@ -69,17 +90,18 @@ public final class Destruction {
                 .min(Comparator.comparing((Handle user) -> !(user instanceof Qp))
                         .thenComparingLong(Handle::id))
                 .ifPresent(user -> admission.mustRefuse(RuleId.DESTROY_IN_USE, state.label(user) + " uses it"));
-        if (!users.isEmpty()) {
-            admission.mayRefuse(RuleId.DESTROY_IN_USE);
+        if (!users.isEmpty() || (state.context().peersUnseen() && !(handle instanceof Qp))) {
+            admission.mayRefuse(RuleId.DESTROY_IN_USE, "an SRQ, an address handle, a window or another object uses it");
         }
     }
 
     /** {@code destroy.attached} */
     private static void attached(Admission admission, DeviceState state, Handle handle) {
-        if (state.inventory().memberships().stream()
-                .anyMatch(membership -> membership.qp().equals(handle))) {
-            admission.mustRefuse(RuleId.DESTROY_ATTACHED, "it is attached to a group");
-        }
+        state.inventory().memberships().stream()
+                .filter(membership -> membership.qp().equals(handle))
+                .findFirst()
+                .ifPresent(membership ->
+                        admission.mustRefuse(RuleId.DESTROY_ATTACHED, "it is attached to " + membership.group()));
     }
 
     /** {@code mr.deregistered-in-use}: the QPs with a request on the region go on and meet its loss, or enter ERR at once. */

@@ -67,7 +67,7 @@ public final class OtherObjects {
         }
         if (!call.attach()
                 && !state.inventory().memberships().contains(new Inventory.Membership(call.qp(), call.group()))) {
-            admission.mayRefuse(RuleId.MULTICAST_ATTACH);
+            admission.mayRefuse(RuleId.MULTICAST_ATTACH, "the QP is not in the group");
         }
         return admission.judge(call.refusal());
     }

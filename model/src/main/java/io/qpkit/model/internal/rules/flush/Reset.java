@@ -56,7 +56,11 @@ public final class Reset {
                     .with(TransportState.FRESH.withWire(qp.transport().wire()));
             Shared shared = left.shared().excusing(qp.handle());
             for (Side side : Side.values()) {
-                cleared = cleared.with(side, qp.queue(side).afterReset());
+                cleared = cleared.with(
+                        side,
+                        state.context().peersUnseen()
+                                ? UnseenPeer.afterReset(qp, side)
+                                : qp.queue(side).afterReset());
                 Cq cq = qp.cq(side);
                 // The completion that would have raised the event may never have been made.
                 shared = cq != null && qp.queue(side).completions() > 0 ? shared.excusing(cq) : shared;

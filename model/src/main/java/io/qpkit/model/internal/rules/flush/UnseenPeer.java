@@ -1,6 +1,7 @@
 package io.qpkit.model.internal.rules.flush;
 
 import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.model.internal.diagnose.Match;
 import io.qpkit.model.internal.state.Control;
 import io.qpkit.model.internal.state.DeviceState;
@@ -30,26 +31,55 @@ public final class UnseenPeer {
     private static final List<WcStatus> ANY_STATUS = List.of(WcStatus.values());
     public static final List<WcStatus> ANY_ERROR = ANY_STATUS.subList(1, ANY_STATUS.size());
 
+    /** Each further flush would go through them all again. */
+    private static final int MOST_DOUBTFUL = 16;
+
     private UnseenPeer() {}
 
     public static DeviceState postSend(DeviceState state, QueuePair qp, Request request) {
         ExpectedCompletion open = open(
                 Flush.send(state, request.wr().wrId(), qp.signals(request.wr())),
-                ExpectedCompletion.Detail.of(request));
+                state.context().peersUnseen() ? null : ExpectedCompletion.Detail.of(request),
+                request.wr());
         return state.with(qp.yielding(
                 Side.SEND,
                 state.allows(qp, Operation.POST_SEND) ? open : open.with(ExpectedCompletion.Presence.OPTIONAL)));
     }
 
     public static DeviceState postRecv(DeviceState state, QueuePair qp, RecvWr wr) {
-        ExpectedCompletion open = open(Flush.recvOutstanding(state, wr.wrId()), null);
+        ExpectedCompletion open = open(Flush.recvOutstanding(state, wr.wrId()), null, wr);
         return state.with(qp.yielding(
                 Side.RECV,
                 state.allows(qp, Operation.POST_RECV) ? open : open.with(ExpectedCompletion.Presence.OPTIONAL)));
     }
 
+    /** Any completion then fits either queue, until the next reset. */
+    public static QueuePair forgetRequests(QueuePair qp) {
+        return qp.with(Side.SEND, qp.sq().unknown(qp.sq().stale() > 0, qp.isLive()))
+                .with(Side.RECV, qp.rq().unknown(qp.rq().stale() > 0, qp.isLive()));
+    }
+
+    /** Any outstanding request may have completed before a reset, and so may any receive of an SRQ. */
+    static WorkQueue<?> afterReset(QueuePair qp, Side side) {
+        WorkQueue<?> queue = qp.queue(side);
+        return queue.unknown(
+                !queue.expected().isEmpty()
+                        || !queue.overdue().isEmpty()
+                        || (side == Side.RECV && qp.init().srq() != null),
+                false);
+    }
+
+    public static DeviceState stateFound(DeviceState state, QueuePair qp, QpState found) {
+        return qp.type() == QpType.RC && found == QpState.SQE
+                ? enter(ErrorState.rcNeverSqe(state, found, rule -> Violation.of(rule, "ERR")), qp, QpState.ERR)
+                : enter(state, qp, found);
+    }
+
     /** Stops following what the group's QPs do to each other. {@code why} drops the group if that is not possible. */
     public static DeviceState separate(DeviceState state, String why) {
+        if (state.context().peersUnseen()) {
+            return state.withQps(Seq.map(state.qps(), UnseenPeer::forgetRequests));
+        }
         if (!state.shared().srqs().isEmpty() || state.qps().stream().anyMatch(state.shared()::isOverrun)) {
             return state.beyondTheRules(why);
         }
@@ -73,10 +103,10 @@ public final class UnseenPeer {
     /** What a failed completion, which has left its queue, shows of its QP. */
     public static List<DeviceState> afterError(DeviceState state, Match match) {
         QueuePair qp = state.qp(match.qp().index());
-        if (match.expected().isFlush() && match.expected().presence() == ExpectedCompletion.Presence.OWED) {
+        boolean flushed = match.completion().status() == WcStatus.WR_FLUSH_ERR;
+        if (flushed && match.expected().presence() == ExpectedCompletion.Presence.OWED) {
             return List.of(state);
         }
-        boolean flushed = match.completion().status() == WcStatus.WR_FLUSH_ERR;
         if (qp.type() != QpType.RC && !(flushed && (match.side() == Side.RECV || qp.state() == QpState.ERR))) {
             // A UC or UD QP may go on receiving, or may have been taken back from SQE since.
             return Seq.concat(List.of(state), failUnseen(state, qp));
@@ -88,15 +118,24 @@ public final class UnseenPeer {
     /** Any send with the failed one's wr_id, up to the next signaled one, may be the one that failed. Those need not be flushed. */
     private static WorkQueue<?> flushRest(DeviceState state, WorkQueue<?> queue, Match failed) {
         List<ExpectedCompletion> rest = queue.expected();
+        if (queue.isUnknown()) {
+            return queue;
+        }
         int doubtful = 0;
         boolean skippable = failed.expected().presence() == ExpectedCompletion.Presence.OPTIONAL;
         for (int at = 0; skippable && at < rest.size(); at++) {
             doubtful = rest.get(at).wrId() == failed.expected().wrId() ? at + 1 : doubtful;
             skippable = rest.get(at).presence() == ExpectedCompletion.Presence.OPTIONAL;
         }
+        if (doubtful > MOST_DOUBTFUL && state.context().peersUnseen()) {
+            return queue.unknown(false, true);
+        }
+        // Under flush.fault.earlier-sends, the send that met the error comes behind a flush.
+        boolean causeMayFollow =
+                failed.side() == Side.SEND && failed.completion().status() == WcStatus.WR_FLUSH_ERR;
         List<ExpectedCompletion> flushes = new ArrayList<>();
         for (ExpectedCompletion open : rest) {
-            ExpectedCompletion flush = open.isFlush() ? open : flushOf(state, open);
+            ExpectedCompletion flush = open.isFlush() ? open : flushOf(state, open, causeMayFollow);
             boolean postedTooEarly = open.presence() == ExpectedCompletion.Presence.OPTIONAL
                     && open.statuses().contains(WcStatus.SUCCESS);
             flushes.add(
@@ -122,8 +161,9 @@ public final class UnseenPeer {
                     one -> !unsure && Flush.wasPostedLate(state, one)
                             ? one
                             : open(
-                                    flushOf(state, one),
-                                    side == Side.SEND || qp.type() == QpType.RC ? one.detail() : null));
+                                    flushOf(state, one, false),
+                                    side == Side.SEND || qp.type() == QpType.RC ? one.detail() : null,
+                                    null));
             List<ExpectedCompletion> waiting = side == Side.SEND
                     ? Seq.map(
                             qp.sends(),
@@ -132,8 +172,11 @@ public final class UnseenPeer {
                                             state,
                                             send.request().wr().wrId(),
                                             qp.signals(send.request().wr())),
+                                    null,
                                     null))
-                    : Seq.map(qp.rq().entries(), receive -> open(Flush.recvOutstanding(state, receive.wrId()), null));
+                    : Seq.map(
+                            qp.rq().entries(),
+                            receive -> open(Flush.recvOutstanding(state, receive.wrId()), null, null));
             alone = alone.with(side, qp.queue(side).withEntries(List.of()).withExpected(Seq.concat(made, waiting)));
         }
         return alone;
@@ -146,15 +189,27 @@ public final class UnseenPeer {
                         : qp.with(qp.control().entering(to, qp.control().reason(), false)));
     }
 
-    private static ExpectedCompletion flushOf(DeviceState state, ExpectedCompletion request) {
+    private static ExpectedCompletion flushOf(DeviceState state, ExpectedCompletion request, boolean orError) {
         Boolean signaled = request.signaled();
-        return signaled == null
+        ExpectedCompletion flush = signaled == null
                 ? Flush.recvOutstanding(state, request.wrId())
                 : Flush.send(state, request.wrId(), signaled);
+        return orError
+                ? new ExpectedCompletion(
+                        flush.wrId(),
+                        ANY_ERROR,
+                        null,
+                        flush.rules(),
+                        flush.presence(),
+                        signaled,
+                        null,
+                        request.request())
+                : flush;
     }
 
     /** If it never comes, the rule of its flush is to blame. */
-    private static ExpectedCompletion open(ExpectedCompletion flush, ExpectedCompletion.@Nullable Detail detail) {
+    private static ExpectedCompletion open(
+            ExpectedCompletion flush, ExpectedCompletion.@Nullable Detail detail, @Nullable Record request) {
         boolean unsignaled = Boolean.FALSE.equals(flush.signaled());
         return new ExpectedCompletion(
                 flush.wrId(),
@@ -163,6 +218,7 @@ public final class UnseenPeer {
                 flush.rules(),
                 unsignaled ? ExpectedCompletion.Presence.OPTIONAL : ExpectedCompletion.Presence.OPEN,
                 flush.signaled(),
-                null);
+                null,
+                request);
     }
 }

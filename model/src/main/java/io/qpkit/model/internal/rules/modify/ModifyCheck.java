@@ -56,10 +56,10 @@ public final class ModifyCheck {
     }
 
     public List<DeviceState> judge() {
-        if (namesAnotherPort()) {
+        if (namesAnotherPort() && !state.context().peersUnseen()) {
             return List.of(state.beyondTheRules("a modify names a port other than the one under test"));
         }
-        if (from == QpState.RESET && to == QpState.ERR && mask.equals(AttrMask.of(Attr.STATE))) {
+        if (isResetToErr() && call.refusal() == null) {
             return resetToErr();
         }
         DeviceState judged = admission().judge(call.refusal());
@@ -83,6 +83,10 @@ public final class ModifyCheck {
     }
 
     public Admission admission() {
+        if (isResetToErr()) {
+            admission.shouldRefuse(RuleId.TRANSITION_RESET_TO_ERR, "the QP is in RESET");
+            return admission;
+        }
         TransitionTable table = state.context().rules().book().transitions();
         if (table.isOk(qp.type(), from, to, mask.bits())) {
             avAddsPort();
@@ -158,10 +162,7 @@ public final class ModifyCheck {
     /** {@code transition.reset-to-err} */
     private List<DeviceState> resetToErr() {
         Rule rule = state.rule(RuleId.TRANSITION_RESET_TO_ERR);
-        if (call.refusal() != null) {
-            admission.shouldRefuse(rule, "", Outcome.ACCEPTED);
-            return refused(admission.judge(call.refusal()));
-        }
+
         List<DeviceState> states = Seq.concat(
                 Seq.flatMap(
                         state.taking(rule, Outcome.ACCEPTED.outcome()),
@@ -210,6 +211,10 @@ public final class ModifyCheck {
 
     private List<DeviceState> refused(DeviceState judged) {
         return List.of(judged.with(qp.with(Control.Flag.REFUSED, true)));
+    }
+
+    private boolean isResetToErr() {
+        return from == QpState.RESET && to == QpState.ERR && mask.equals(AttrMask.of(Attr.STATE));
     }
 
     private String name() {

@@ -24,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** One receive at its post, to a QP or an SRQ. */
 public record RecvPost(DeviceState state, RecvWr wr) {
     public List<DeviceState> judge(Handle queue, @Nullable Errno refusal) {
-        DeviceState judged =
-                (queue instanceof Srq srq ? srqAccepted(srq) : accepted(state.qp((Qp) queue))).judge(refusal);
+        DeviceState judged = admission(queue).judge(refusal);
         if (refusal != null) {
             return List.of(judged);
         }
@@ -46,11 +45,15 @@ public record RecvPost(DeviceState state, RecvWr wr) {
         return mayBeLost ? List.of(posted, judged) : List.of(posted);
     }
 
+    public Admission admission(Handle queue) {
+        return queue instanceof Srq srq ? srqAccepted(srq) : accepted(state.qp((Qp) queue));
+    }
+
     /** {@code ops.post-recv.accepted}: a receive that no rule below refuses is accepted. */
     public Admission accepted(QueuePair qp) {
         QpCap cap = qp.handle().cap();
         Admission admission = new Admission(state, RuleId.OPS_POST_RECV_ACCEPTED);
-        QueueLimits limits = new QueueLimits(admission);
+        QueueLimits limits = new QueueLimits(admission, state);
         noOwnQueue(admission, qp);
         tooEarly(admission, qp);
         limits.tooManySges(wr.sgList(), "max_recv_sge", cap.maxRecvSge(), false);
@@ -77,11 +80,11 @@ public record RecvPost(DeviceState state, RecvWr wr) {
                 .mapToInt(qp -> qp.rq().slotsInUse() + qp.rq().stale())
                 .sum();
         Admission admission = new Admission(state, RuleId.SRQ_POST_ACCEPTED);
-        QueueLimits limits = new QueueLimits(admission);
+        QueueLimits limits = new QueueLimits(admission, state);
         limits.tooManySges(wr.sgList(), "max_sge", handle.maxSge(), false);
         limits.queueFull(
                 !srq.resized() && srq.entries().size() >= srq.size(),
-                srq.entries().size() + unpolled >= srq.size() || state.context().peersUnseen(),
+                srq.entries().size() + unpolled >= srq.size(),
                 "the SRQ",
                 srq.size());
         admission.mayRefuse(LocalErrors.atPost(state, srq.pd(), wr), QpType.RC);

@@ -49,7 +49,7 @@ public record SendPost(DeviceState state, QueuePair qp, Request request) {
     public Admission accepted() {
         QpCap cap = qp.handle().cap();
         Admission admission = new Admission(state, RuleId.OPS_POST_SEND_ACCEPTED);
-        QueueLimits limits = new QueueLimits(admission);
+        QueueLimits limits = new QueueLimits(admission, state);
         tooEarly(admission);
         limits.tooManySges(
                 request.wr().sgList(),
@@ -116,7 +116,7 @@ public record SendPost(DeviceState state, QueuePair qp, Request request) {
     }
 
     private Optional<String> uncovered() {
-        if (!WITH_DATA_PATH.contains(qp.type())) {
+        if (!WITH_DATA_PATH.contains(qp.type()) && !state.context().peersUnseen()) {
             return Optional.of("no rule covers the sends of " + qp.type());
         }
         if (qp.is(Control.Flag.PEER_UNSEEN)) {

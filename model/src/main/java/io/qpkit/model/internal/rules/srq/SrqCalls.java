@@ -33,13 +33,17 @@ public final class SrqCalls {
         this.limit = call.limit().orElse(srq.limit());
     }
 
-    public List<DeviceState> modify() {
+    public Admission admission() {
         refused();
         if (resizes) {
             new Capacity("max_wr", size, Limit.MAX_SRQ_WR).atLimit(admission, state.device());
         }
         tight();
-        DeviceState judged = admission.judge(call.refusal());
+        return admission;
+    }
+
+    public List<DeviceState> modify() {
+        DeviceState judged = admission().judge(call.refusal());
         if (call.refusal() != null) {
             return List.of(judged);
         }

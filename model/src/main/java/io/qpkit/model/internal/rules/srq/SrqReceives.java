@@ -75,7 +75,9 @@ public final class SrqReceives {
 
     /** {@code srq.survives-qp}: a QP that stops leaves the SRQ's receives where they are. */
     public static DeviceState survivesQp(DeviceState state, QueuePair stopped) {
-        return stopped.init().srq() == null || state.receives(stopped).isEmpty()
+        return stopped.init().srq() == null
+                        || state.context().peersUnseen()
+                        || state.receives(stopped).isEmpty()
                 ? state
                 : state.keeping(RuleId.SRQ_SURVIVES_QP);
     }

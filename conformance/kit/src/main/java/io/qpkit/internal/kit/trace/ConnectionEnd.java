@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One QP from a reset to the next, as one end of a connection. It outlives the QP, to be compared with its peer. */
-final class End {
+final class ConnectionEnd {
     final int qpId;
     final QpType type;
     final int qpNum;
@@ -39,7 +39,7 @@ final class End {
     /** Its requests were flushed, and its own trace does not show why. */
     boolean flushedUnexplained;
 
-    End(TracedQp qp, QpType type, Regions regions, Place place, long ns) {
+    ConnectionEnd(TracedQp qp, QpType type, Regions regions, Place place, long ns) {
         this.qpId = qp.id;
         this.type = type;
         this.qpNum = qp.qpNum;
@@ -89,7 +89,7 @@ final class End {
     }
 
     /** Whether its address vector leads to the other's port. Across a router, dlid is the router's. */
-    boolean addresses(End other) {
+    boolean addresses(ConnectionEnd other) {
         Entry.PortSeen target = other.port;
         AhAttr av = attr.ahAttr().orElse(null);
         if (av == null || target == null || isRoce() != other.isRoce()) {

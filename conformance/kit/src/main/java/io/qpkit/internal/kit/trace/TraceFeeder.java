@@ -9,29 +9,34 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Hands each line of one trace to the judge of its kind. */
-final class ProcessJudge {
+/** Hands each line of one trace to the class that feeds its kind to the model. */
+final class TraceFeeder {
     private final TracedProcess process;
     private final ObjectCalls objects;
     private final ModifyCalls modifies;
     private final PostCalls posts;
-    private final Leftovers leftovers;
+    private final StaleCompletions stale;
     private final Completions completions;
     private final DatagramCalls datagrams;
 
-    ProcessJudge(Counsel counsel, Connections connections, Failures failures, Datagrams allDatagrams, String file) {
-        process = new TracedProcess(counsel, file);
+    TraceFeeder(TracedProcess process, Connections connections, Failures failures, Datagrams allDatagrams) {
+        this.process = process;
         objects = new ObjectCalls(process);
         modifies = new ModifyCalls(process, connections);
         posts = new PostCalls(process);
-        leftovers = new Leftovers(process);
-        completions = new Completions(process, leftovers, failures);
+        stale = new StaleCompletions(process);
+        completions = new Completions(process, stale, failures);
         datagrams = new DatagramCalls(process, allDatagrams);
     }
 
     void judge(Line line) {
         process.moveTo(line);
         Entry entry = line.entry();
+        if (!(entry instanceof Entry.Posted
+                || entry instanceof Entry.PostRefused
+                || entry instanceof Entry.PostsAborted)) {
+            posts.feedWaiting();
+        }
         if (entry instanceof Entry.Posted post) {
             withQp(post.qp(), qp -> posts.onPost(qp, post));
             datagrams.onPost(post);
@@ -42,12 +47,13 @@ final class ProcessJudge {
             withQp(refused.qp(), qp -> posts.onRefusal(qp, refused));
             datagrams.undo(refused.qp(), refused.work().isReceive(), refused.undone());
         } else if (entry instanceof Entry.PostsAborted aborted) {
-            withQp(aborted.qp(), qp -> PostCalls.ledger(qp).undo(false, aborted.undone()));
+            withQp(aborted.qp(), qp -> posts.undo(qp, false, aborted.undone()));
             datagrams.undo(aborted.qp(), false, aborted.undone());
         } else if (entry instanceof Entry.PostedUnseen unseen) {
-            withQp(unseen.qp(), qp -> PostCalls.ledger(qp).loseSight());
+            withQp(unseen.qp(), TracedQp::distrustOrder);
         } else if (entry instanceof Entry.CqEmptied empty) {
-            leftovers.onEmpty(empty.id());
+            stale.onEmpty(empty.id());
+            objects.onEmpty(empty.id());
         } else if (entry instanceof Entry.EventRead event) {
             completions.onEvent(event);
         } else if (entry instanceof Entry.QpModified modify) {
@@ -56,6 +62,7 @@ final class ProcessJudge {
             withQp(query.qp(), qp -> modifies.observe(qp, query.state()));
         } else if (entry instanceof Entry.Started started) {
             process.data = started.data();
+            process.kernel = started.kernel();
         } else if (entry instanceof Entry.Exited) {
             datagrams.onExit();
         } else {
@@ -64,8 +71,8 @@ final class ProcessJudge {
     }
 
     void finish() {
-        process.qps.values().forEach(this::settle);
-        leftovers.finish();
+        posts.feedWaiting();
+        process.qps.values().forEach(this::finish);
     }
 
     private void onObject(Entry entry) {
@@ -77,7 +84,7 @@ final class ProcessJudge {
             objects.onRegion(region);
         } else if (entry instanceof Entry.CqCreated cq) {
             objects.onCq(cq);
-            leftovers.follow(cq.id());
+
         } else if (entry instanceof Entry.SrqCreated srq) {
             objects.onSrq(srq);
         } else if (entry instanceof Entry.SrqModified modify) {
@@ -96,12 +103,8 @@ final class ProcessJudge {
             objects.onCall(call);
         } else if (entry instanceof Entry.Destroyed destroy) {
             if (destroy.refusal() == null) {
-                withQp(destroy.id(), qp -> {
-                    leftovers.onDestroy(qp);
-                    settle(qp);
-                });
+                withQp(destroy.id(), this::finish);
                 datagrams.onDestroy(destroy.id());
-                leftovers.onCqDestroyed(destroy.id());
             }
             objects.onDestroy(destroy);
         }
@@ -112,29 +115,31 @@ final class ProcessJudge {
         Errno refusal = modify.refusal();
         if (qp == null) {
             if (refusal != null) {
-                process.counsel.refused(
+                process.reporter.refused(
                         Advice.MODIFY, refusal, List.of(), true, process.place, () -> "of a QP that is not followed");
             }
             return;
         }
         modifies.judge(qp, modify);
         if (refusal == null) {
-            posts.settle(qp);
+            posts.report(qp);
             QpState to = modify.attr().state().orElse(null);
             if (to == QpState.ERR) {
                 completions.onMovedToErr(qp, modify.beganNs());
             } else if (to == QpState.RESET) {
-                leftovers.onReset(qp, modify);
-                completions.settle(qp);
+                stale.onReset(qp, modify);
+                completions.report(qp);
+                qp.traffic = new TracedQp.Traffic();
             }
             modifies.apply(qp, modify);
             datagrams.onModify(modify);
         }
     }
 
-    private void settle(TracedQp qp) {
-        posts.settle(qp);
-        completions.settle(qp);
+    private void finish(TracedQp qp) {
+        posts.report(qp);
+        completions.report(qp);
+        stale.finish(qp);
     }
 
     private void withQp(int id, Consumer<TracedQp> action) {

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Lines with a label at the left, in which every answer and finding is laid out. */
-public final class Sheet {
+public final class TextBlock {
     private static final int LABEL_WIDTH = 14;
 
     private final List<String> lines = new ArrayList<>();
@@ -19,35 +19,35 @@ public final class Sheet {
         return mask + "  (0x" + Integer.toHexString(mask.bits()) + ")";
     }
 
-    public Sheet line(String text) {
+    public TextBlock line(String text) {
         lines.add(text);
         return this;
     }
 
-    public Sheet field(String label, String value) {
+    public TextBlock field(String label, String value) {
         return line("  " + label + " ".repeat(Math.max(1, LABEL_WIDTH - label.length())) + value);
     }
 
     /** The label stands beside the first value only. */
-    public Sheet fields(String label, List<String> values) {
+    public TextBlock fields(String label, List<String> values) {
         for (int at = 0; at < values.size(); at++) {
             field(at == 0 ? label : "", values.get(at));
         }
         return this;
     }
 
-    public Sheet add(List<String> more) {
+    public TextBlock add(List<String> more) {
         lines.addAll(more);
         return this;
     }
 
-    public Sheet add(Problem problem) {
+    public TextBlock add(Problem problem) {
         return field(problem.weight() == Problem.Weight.HARMFUL ? "warning" : "cause", problem.cause())
                 .field("", problem.basis())
                 .field("mend", problem.mend());
     }
 
-    public Sheet add(Advice.Suspect suspect) {
+    public TextBlock add(Advice.Suspect suspect) {
         return field("possibly", suspect.cause() + " (" + suspect.source() + ")")
                 .field("  check", suspect.check());
     }
