@@ -53,11 +53,13 @@ public final class Targets {
                 "%-24s %5.1f ns added to %.1f%n", call, traced.getOrDefault(call, Double.NaN) - ns, ns));
         remove(timed);
 
-        for (String calls : List.of("traffic", "connections")) {
-            Path traces = Files.createTempDirectory(WORK, calls);
-            output(qpkit, "trace", "--data", "--out", traces.toString(), "--", PROGRAM, calls);
-            measure("judge, " + calls, qpkit, "judge", traces.toString());
-            remove(traces);
+        for (String kind : List.of("traffic", "deep-queue", "connections")) {
+            for (String calls : List.of("100000", "1000000")) {
+                Path traces = Files.createTempDirectory(WORK, kind);
+                output(qpkit, "trace", "--data", "--out", traces.toString(), "--", PROGRAM, kind, calls);
+                measure("judge, " + kind + " " + calls, qpkit, "judge", traces.toString());
+                remove(traces);
+            }
         }
         Path table = writeTable();
         measure("explain --batch", qpkit, "explain", "--batch", table.toString());
@@ -112,7 +114,7 @@ public final class Targets {
             peakKb = Math.max(peakKb, peakKb(process));
         }
         System.out.printf(
-                "%-24s %5.2f s, %.2f s of CPU, %d MB resident, status %d%n",
+                "%-28s %5.2f s, %.2f s of CPU, %d MB resident, status %d%n",
                 name, (System.nanoTime() - startNs) / 1e9, cpu.toMillis() / 1e3, peakKb / 1024, process.exitValue());
     }
 
