@@ -13,6 +13,7 @@ import io.qpkit.model.internal.search.StateSet;
 import io.qpkit.model.internal.search.Step;
 import io.qpkit.model.internal.state.Context;
 import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.Inventory;
 import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.RuleHits;
 import io.qpkit.verbs.Attr;
@@ -56,7 +57,10 @@ final class Judgement {
         Step.Timing timing = observation instanceof Observation.Settled
                 ? Step.Timing.SETTLED
                 : observation.waitedOut() ? Step.Timing.RESTING : Step.Timing.NOTHING;
-        return new Step(model.context, after, kind, timing, check, otherwise);
+        // Each of many idle QPs would otherwise hold on to the inventory of its last call. Without peers, no move reads
+        // it.
+        Context kept = after.peersUnseen() ? after.with(Inventory.EMPTY) : after;
+        return new Step(model.context, kept, kind, timing, check, otherwise);
     }
 
     void apply(Groups.Group group, Step.Kind kind, Function<DeviceState, List<DeviceState>> check) {

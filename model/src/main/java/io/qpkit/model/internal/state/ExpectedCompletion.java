@@ -103,7 +103,7 @@ public record ExpectedCompletion(
 
     public String describe() {
         return "wr_id=" + Long.toUnsignedString(wrId) + " "
-                + (presence == Presence.OPEN
+                + (statuses.size() == WcStatus.values().length
                         ? "with any status"
                         : statuses.size() == WcStatus.values().length - 1
                                 ? "with any error"

@@ -27,8 +27,7 @@ final class Completions {
     private static final Set<String> QP_ERRORS =
             Set.of("IBV_EVENT_QP_FATAL", "IBV_EVENT_QP_REQ_ERR", "IBV_EVENT_QP_ACCESS_ERR");
 
-    /** With more violations than this, a QP's completions are not judged until its next reset. */
-    private static final int MOST_HELD = 32;
+    private static final int MOST_HELD = 8;
 
     private record Flush(Failures.Failure failure, long ns) {}
 
@@ -163,7 +162,7 @@ final class Completions {
         if (made.srq() == 0 && (wc.succeeded() ? wc.isReceive() : wc.cq() == made.recvCq())) {
             qp.noteThread(true, true, process.thread);
         }
-        if (!wc.all() || !process.canMatch(qp) || qp.traffic.ofCompletions.size() >= MOST_HELD) {
+        if (!wc.all() || !process.canMatch(qp)) {
             qp.missRequests();
         }
         Completion completion = new Completion(
@@ -180,13 +179,16 @@ final class Completions {
         Verdict verdict = qp.device.judge(polled);
         for (Violation violation : verdict.violations()) {
             hold(qp, completion, violation);
+            // Programs repeat wr_ids, so the model's correction may be a wrong guess, from which more would seem to
+            // follow.
+            qp.missRequests();
         }
         stale.onCompletion(qp, wc, verdict.hits());
         return origins;
     }
 
     private void hold(TracedQp qp, Completion wc, Violation violation) {
-        if (qp.traffic.ofCompletions.size() >= MOST_HELD) {
+        if (qp.traffic.ofCompletions.size() == MOST_HELD) {
             return;
         }
         Place place = process.place;

@@ -284,7 +284,10 @@ final class ObjectCalls {
             device.handles.remove(id);
         }
         process.regions.remove(id, process.ns);
-        process.devices.remove(id);
+        TracedDevice closed = process.devices.remove(id);
+        if (closed != null && closed.numbered.isEmpty()) {
+            closed.close();
+        }
         process.unmatchedCqs.remove(id);
         destroyedQps.remove(id);
         if (qp != null) {

@@ -124,7 +124,7 @@ final class PostCalls {
                 hold(one, verdict.violations(), reporter.problems(before.reasons(post)));
             }
         }
-        if (++postsSinceCount == MOST_OUTSTANDING / 4) {
+        if (++postsSinceCount == MOST_OUTSTANDING / 10) {
             postsSinceCount = 0;
             boundOutstanding();
         }

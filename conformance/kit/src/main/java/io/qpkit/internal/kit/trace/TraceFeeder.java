@@ -73,6 +73,8 @@ final class TraceFeeder {
     void finish() {
         posts.feedWaiting();
         process.qps.values().forEach(this::finish);
+        process.qps.clear();
+        process.devices.values().forEach(TracedDevice::close);
     }
 
     private void onObject(Entry entry) {

@@ -73,6 +73,13 @@ final class TracedDevice {
         return verdict;
     }
 
+    /** Its UD QPs outlive it, to be compared with other traces, and must not hold on to the model. */
+    void close() {
+        model = null;
+        handles.clear();
+        numbered.clear();
+    }
+
     Optional<Profile> profile() {
         return process.profile(seen.provider());
     }

@@ -238,6 +238,24 @@ class TraceJudgeTest {
     }
 
     @Test
+    void flushesThatChangePlacesBreakTheRuleOfTheirOrder() throws Exception {
+        assertThat(said(inRts().send(17, 1, "")
+                        .send(17, 2, "")
+                        .send(17, 3, "")
+                        .modify(17, 6, 1, "")
+                        .completion(17, 1, FLUSHED)
+                        .completion(17, 3, FLUSHED)
+                        .completion(17, 2, FLUSHED)))
+                .containsOnlyOnce("BREACH")
+                .contains("flush.send.in-order");
+    }
+
+    @Test
+    void aSendsCompletionIsNotTakenForThatOfAReceiveWithItsWrId() throws Exception {
+        assertThat(kinds(inRts().receive(17, 1, 8).completion(17, 1, 0))).containsExactly(Kind.BREACH);
+    }
+
+    @Test
     void theSendThatMetTheErrorMayComeBehindAFlush() throws Exception {
         assertThat(kinds(inRts().send(17, 1, "")
                         .send(17, 2, "")

@@ -51,6 +51,7 @@ public record PollCheck(Observation.Polled polled, int entry, History history) {
         for (QueuePair qp : state.qps()) {
             for (Side side : Side.values()) {
                 boolean posted = post.filter(it -> it.side() == side
+                                && (!qp.is(Control.Flag.PEER_UNSEEN) || mayBeOnWrongCq(qp, side, completion))
                                 && (it.queue().equals(qp.handle())
                                         || it.queue().equals(qp.init().srq())))
                         .isPresent();
@@ -75,6 +76,13 @@ public record PollCheck(Observation.Polled polled, int entry, History history) {
             }
         }
         return List.of(new StrayCompletion(state, polled, entry).judge(post));
+    }
+
+    /** Without a peer no opcode is checked, and a program may give one wr_id to requests of both queues. */
+    private boolean mayBeOnWrongCq(QueuePair qp, Side side, Completion completion) {
+        Side other = side == Side.SEND ? Side.RECV : Side.SEND;
+        return isOf(side, completion)
+                && !(isOf(other, completion) && polled.cq().equals(qp.cq(other)));
     }
 
     /** Unseen peers take from an SRQ in no known order. */

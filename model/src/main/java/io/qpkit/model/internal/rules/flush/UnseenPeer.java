@@ -104,7 +104,9 @@ public final class UnseenPeer {
     public static List<DeviceState> afterError(DeviceState state, Match match) {
         QueuePair qp = state.qp(match.qp().index());
         boolean flushed = match.completion().status() == WcStatus.WR_FLUSH_ERR;
-        if (flushed && match.expected().presence() == ExpectedCompletion.Presence.OWED) {
+        if (flushed
+                && match.expected().presence() != ExpectedCompletion.Presence.OPTIONAL
+                && !match.expected().statuses().contains(WcStatus.SUCCESS)) {
             return List.of(state);
         }
         if (qp.type() != QpType.RC && !(flushed && (match.side() == Side.RECV || qp.state() == QpState.ERR))) {
@@ -138,6 +140,10 @@ public final class UnseenPeer {
             ExpectedCompletion flush = open.isFlush() ? open : flushOf(state, open, causeMayFollow);
             boolean postedTooEarly = open.presence() == ExpectedCompletion.Presence.OPTIONAL
                     && open.statuses().contains(WcStatus.SUCCESS);
+            // A trace does not show what else a poll gave, so one that is passed over may only be out of order.
+            if (state.context().peersUnseen() && open.presence() == ExpectedCompletion.Presence.OPEN) {
+                flush = flush.with(ExpectedCompletion.Presence.OPEN);
+            }
             flushes.add(
                     flushes.size() < doubtful || postedTooEarly
                             ? flush.with(ExpectedCompletion.Presence.OPTIONAL)
