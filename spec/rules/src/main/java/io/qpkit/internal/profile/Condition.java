@@ -1,5 +1,6 @@
 package io.qpkit.internal.profile;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.qpkit.internal.rules.Names;
 import io.qpkit.internal.rules.Node;
 import io.qpkit.verbs.QpField;
@@ -31,6 +32,13 @@ public record Condition(
             throw node.error("'when' is empty; delete it if the departure shows everywhere");
         }
         return condition;
+    }
+
+    void write(ObjectNode node) {
+        types.stream().sorted().forEach(type -> node.withArrayProperty("type").add(type.name()));
+        states.stream().sorted().forEach(state -> node.withArrayProperty("state").add(state.name()));
+        fields.stream().sorted().forEach(field -> node.withArrayProperty("field").add(field.cName()));
+        node.put("srq", srq).put("signaled", signaled).put("sets_state", setsState).removeNulls();
     }
 
     /** A part that the situation does not know meets no condition. */

@@ -5,6 +5,8 @@ import io.qpkit.internal.kit.report.RunReport;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.kit.result.TraceLine;
+import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.verbs.DeviceInfo;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +37,7 @@ public final class Baseline {
                 .forEach(result -> findings.put(result.id(), Signature.of(result)));
         for (CaseResult result : report.results()) {
             if (result.stepsTotal() == 0 && !result.findings().isEmpty() && !result.ranToItsEnd()) {
-                result.findings().get(0).lastStep().ifPresent(step -> endedAt.put(result.id(), step.number()));
+                endedAt.put(result.id(), stepOf(result.findings().get(0)));
             }
         }
     }
@@ -49,20 +51,22 @@ public final class Baseline {
                 + (device.name().equals(now.name()) ? "." : ", on another device: " + device.name() + "."));
     }
 
-    Optional<String> whyKnown(String caseId, Finding finding) {
-        if (findings.getOrDefault(caseId, Set.of()).contains(Signature.of(finding))) {
-            return Optional.of("The baseline has it too.");
-        }
-        Integer end = endedAt.get(caseId);
-        return end != null
-                        && finding.log().isEmpty()
-                        && finding.lastStep()
-                                .filter(step -> step.number() >= end)
-                                .isPresent()
-                ? Optional.of(
-                        "The baseline's case ended at step " + end + "; record a new baseline to compare what follows.")
-                : Optional.empty();
-    }
+Optional<String> whyKnown(CaseResult result, Finding finding) {
+Set<Signature> earlier = findings.getOrDefault(result.id(), Set.of());
+if (earlier.contains(Signature.of(finding))) {
+return Optional.of("The baseline has it too.");
+}
+int end = endedAt.getOrDefault(result.id(), Integer.MAX_VALUE);
+// Such a report blames a send that SQD left waiting on the error that it did not meet.
+boolean stillEnds = result.findings().stream().anyMatch(now -> now.outcome() == null && stepOf(now) == end
+   && (earlier.contains(Signature.of(now)) || now.rule().id().equals(RuleId.SQD_RESUMES.id())));
+return stillEnds && stepOf(finding) >= end && finding.log().isEmpty()
+ ? Optional.of("The baseline's case ended at step " + end + "; record a new baseline to compare what follows.") : Optional.empty();
+}
+
+private static int stepOf(Finding finding) {
+return finding.lastStep().map(TraceLine::number).orElse(0);
+}
 
     List<Remark> remarks(RunReport report) {
         List<Remark> remarks = new ArrayList<>();

@@ -43,7 +43,7 @@ public final class Expectations {
         List<Finding> fresh = new ArrayList<>();
         List<Finding> known = new ArrayList<>();
         for (Finding finding : result.findings()) {
-            whyKnown(result.id(), finding)
+            whyKnown(result, finding)
                     .ifPresentOrElse(why -> known.add(finding.knownAs(why)), () -> fresh.add(finding));
         }
         if (known.isEmpty()) {
@@ -77,10 +77,10 @@ public final class Expectations {
         return profile != null && profile.whyKnown("fuzz", finding).isPresent();
     }
 
-    private Optional<String> whyKnown(String caseId, Finding finding) {
+    private Optional<String> whyKnown(CaseResult result, Finding finding) {
         return Optional.ofNullable(profile)
-                .flatMap(check -> check.whyKnown(caseId, finding))
-                .or(() -> Optional.ofNullable(baseline).flatMap(earlier -> earlier.whyKnown(caseId, finding)));
+                .flatMap(check -> check.whyKnown(result.id(), finding))
+                .or(() -> Optional.ofNullable(baseline).flatMap(earlier -> earlier.whyKnown(result, finding)));
     }
 
     public RunReport reviewed(RunReport report) {
