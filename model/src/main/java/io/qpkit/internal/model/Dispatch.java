@@ -24,7 +24,9 @@ import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.Srq;
 import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -83,11 +85,10 @@ final class Dispatch {
         List<Function<DeviceState, List<DeviceState>>> requests = Checks.ofPost(observation);
         for (int position = 0; position < requests.size(); position++) {
             List<Memory.Extent> copied = position == 0 ? post.copied() : List.of();
-            judgement.apply(
-                    post.keys(),
-                    post.races() ? Step.Kind.OTHER : Step.Kind.POST,
-                    requests.get(position)
-                            .compose(state -> state.with(state.memory().with(copied))));
+// States that share their memory go on sharing it, which makes them quick to compare.
+Map<Memory, Memory> withCopies = new IdentityHashMap<>(2);
+judgement.apply(post.keys(), post.races() ? Step.Kind.OTHER : Step.Kind.POST,
+ requests.get(position).compose(state -> state.with(withCopies.computeIfAbsent(state.memory(), memory -> memory.with(copied)))));
         }
     }
 
@@ -106,7 +107,7 @@ final class Dispatch {
         for (int entry = 0; entry < polled.completions().size(); entry++) {
             Completion completion = polled.completions().get(entry);
             PollCheck check = new PollCheck(polled, entry, judgement.model.history);
-            Step step = judgement.step(Step.Kind.LOOK, check::next, check::misplaced);
+            Step step = judgement.step(Step.Kind.COMPLETION, check::next, check::misplaced);
             GroupKey named = isShared ? shared : new GroupKey.QpNumber(completion.qpNum());
             boolean known = judgement.groups.has(named);
             Groups.Group group = judgement.groups.of(known ? named : GroupKey.Whole.DEVICE);

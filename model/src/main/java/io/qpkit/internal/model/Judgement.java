@@ -73,7 +73,10 @@ final class Judgement {
     }
 
     Groups.Group join(List<GroupKey> keys) {
-        List<Groups.Group> parts = keys.size() > 1 ? groups.of(keys) : List.of();
+if (groups.areJoined(keys)) {
+return groups.of(keys.get(0));
+}
+        List<Groups.Group> parts = groups.of(keys);
         groups = groups.joining(keys, model.context);
         Groups.Group joined = groups.of(keys.get(0));
         if (parts.size() > 1) {
@@ -86,7 +89,7 @@ final class Judgement {
         StateSet before = group.states();
         Situation situation = situation(before);
         for (Violation violation : result.violations()) {
-            add(violation.situation().type() == null ? violation.in(situation) : violation);
+            add(violation.situation().type() == null ? violation.in(violation.situation().missing() ? situation.asMissing() : situation) : violation);
         }
         noteDropout(before, result.next(), !result.violations().isEmpty());
         note(result.next().hits(), before.hits(), situation);
@@ -130,6 +133,7 @@ final class Judgement {
     }
 
     private void note(RuleHits now, RuleHits known, Situation situation) {
+now.assumedBeyond(known).forEach(this::add);
         for (RuleHit hit : now.beyond(known, model.rules())) {
             hits.add(hit);
             if (hit.isDeparture()) {
@@ -165,7 +169,7 @@ final class Judgement {
     /** That of the call's QP or, if it names none, of the group's first. */
     private Situation situation(StateSet states) {
         if (observation instanceof Observation.QpCreated created) {
-            return new Situation(created.attr().type(), null, created.attr().srq() != null, null, null, null);
+            return Situation.of(created.attr().type(), null, created.attr().srq() != null);
         }
         Handle subject = observation.subject();
         Situation situation = states.states().isEmpty()

@@ -6,6 +6,7 @@ import io.qpkit.internal.model.observation.Observation;
 import io.qpkit.internal.model.rule.RefusalReason;
 import io.qpkit.internal.model.rule.RuleIndex;
 import io.qpkit.model.internal.checks.Checks;
+import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.model.internal.diagnose.History;
 import io.qpkit.model.internal.rules.completion.PollCheck;
 import io.qpkit.model.internal.rules.flush.UnseenPeer;
@@ -31,6 +32,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.HashTreePMap;
@@ -72,6 +74,11 @@ public final class Model {
     /** A device on which nothing has been created, and on which every call will be observed. */
     public static Model of(RuleIndex rules, DeviceInfo device, Labels labels) {
         return of(new Context(rules, device, Inventory.EMPTY, labels, false));
+    }
+
+    /** The same, for a device that is known to break some rules. Where that changes what it does next, the model follows it. */
+    public static Model of(RuleIndex rules, DeviceInfo device, Labels labels, Predicate<Violation> foreseen) {
+        return of(new Context(rules, device, Inventory.EMPTY, labels, false, foreseen));
     }
 
     /** For a program whose peers and memory are not observed. Each QP is judged by itself. */

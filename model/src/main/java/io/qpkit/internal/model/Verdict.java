@@ -1,12 +1,13 @@
 package io.qpkit.internal.model;
 
-import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.rule.RuleHit;
 import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.internal.profile.Situation;
 import io.qpkit.model.internal.search.StateSet;
+import io.qpkit.model.internal.state.RuleHits;
 import io.qpkit.model.internal.state.Timers;
 import io.qpkit.verbs.Qp;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What the model makes of one observation. Judging goes on from {@link #next}, whether or not a rule was broken. */
@@ -68,22 +69,18 @@ public final class Verdict {
     }
 
     /** Departures that are not yet certain, and will be if the QPs concerned come to rest as near to the rules as they can. */
-    public List<Violation> likelyDepartures() {
-        return Seq.flatMap(
-                changes,
-                change -> change.after().isCertain() || change.after().likely().isEmpty()
-                        ? List.of()
-                        : change
-                                .after()
-                                .likely()
-                                .get(0)
-                                .hits()
-                                .beyond(change.after().hits(), next.rules())
-                                .stream()
-                                .filter(RuleHit::isDeparture)
-                                .map(hit -> Violation.departure(hit, change.situation()))
-                                .toList());
-    }
+public List<Violation> likelyDepartures() {
+List<Violation> likely = new ArrayList<>();
+for (Change change : changes) {
+StateSet states = change.after();
+if (!states.isCertain() && states.resting().get(0).departures() > 0) {
+RuleHits hits = states.likely().get(0).hits();
+likely.addAll(hits.assumedBeyond(states.hits()));
+hits.beyond(states.hits(), next.rules()).stream().filter(RuleHit::isDeparture).forEach(hit -> likely.add(Violation.departure(hit, change.situation())));
+}
+}
+return likely;
+}
 
     /** Whether the QPs concerned could be in one state only, and stayed in it. */
     public boolean wasCertain() {

@@ -32,12 +32,12 @@ public record History(Fifo<Observation> observations) {
         return new History(observations.drop(observations.size() / MOST_KEPT).plus(observation));
     }
 
-    /** The last post of the completion's wr_id: on the QP that it names if there was one, or else anywhere. */
+    /** The last post of the completion's wr_id: on the queue that it names if there was one, or else anywhere. */
     public Optional<Post> postOf(Completion completion) {
         Post elsewhere = null;
         for (int at = observations.size() - 1; at >= 0; at--) {
             Post post = postAt(at, completion.wrId());
-            if (post != null && !(post.queue() instanceof Qp qp && qp.qpNum() != completion.qpNum())) {
+            if (post != null && post.side().mayHave(completion) && !(post.queue() instanceof Qp qp && qp.qpNum() != completion.qpNum())) {
                 return Optional.of(post);
             }
             elsewhere = elsewhere == null ? post : elsewhere;

@@ -13,6 +13,7 @@ import io.qpkit.rules.Rule;
 import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.WcStatus;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -47,26 +48,35 @@ public record Match(
     /** Whether a skipped completion is only out of order, as far as is known, and not lost. */
     public boolean overtakes(ExpectedCompletion skipped) {
         return skipped.presence() == ExpectedCompletion.Presence.OPEN
-                || polled.completions().stream().skip(entry + 1L).anyMatch(later -> later.wrId() == skipped.wrId());
-    }
+                || later(skipped).isPresent();
+}
+
+private Optional<Completion> later(ExpectedCompletion skipped) {
+return polled.completions().stream().skip(entry + 1L).filter(found -> found.wrId() == skipped.wrId()).findFirst();
+}
 
     /** Whether it or one that it skips is a flush. */
     public boolean involvesFlush() {
         return completion().status() == WcStatus.WR_FLUSH_ERR
-                || skipped().stream().anyMatch(ExpectedCompletion::isFlush);
+                || skipped().stream().anyMatch(ahead -> later(ahead).map(found -> found.status() == WcStatus.WR_FLUSH_ERR).orElse(ahead.isFlush()));
     }
 
     /** The rule is broken if the completion overtakes another, and kept if others are expected behind it. */
     public DeviceState checkOrder(DeviceState state, RuleId rule) {
         for (ExpectedCompletion ahead : skipped()) {
             if (overtakes(ahead)) {
-                return state.violating(missing(state.rule(rule), ahead));
+                return state.violating(skipping(state.rule(rule), ahead));
             }
         }
         return queue().expected().size() > position + 1 ? state.keeping(rule) : state;
     }
 
-    public Violation missing(Rule rule, ExpectedCompletion ahead) {
+    public Violation missing(ExpectedCompletion ahead) {
+        Violation violation = skipping(ahead.rules().get(0), ahead);
+        return violation.in(violation.situation().asMissing());
+    }
+
+    private Violation skipping(Rule rule, ExpectedCompletion ahead) {
         return violation(rule, () -> ahead.describe() + " first")
                 .in(qp.situation().withSignaled(ahead.signaled()));
     }

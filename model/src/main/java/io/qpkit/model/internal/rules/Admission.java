@@ -40,11 +40,10 @@ public final class Admission {
         this.accepts = rules.rule(accepts);
     }
 
-    /** {@code device.answers}: a call that a sound device never refuses has failed. */
-    public static DeviceState deviceAnswers(DeviceState state, String expected) {
-        return state.violating(Violation.of(state.rule(RuleId.DEVICE_ANSWERS), expected))
-                .beyondTheRules("the device does not answer");
-    }
+/** {@code device.answers}: a call that a sound device never refuses succeeds. */
+public static DeviceState deviceAnswers(DeviceState state, boolean answered, String expected) {
+return (answered ? state : state.beyondTheRules("the device does not answer")).check(RuleId.DEVICE_ANSWERS, answered, rule -> Violation.of(rule, expected));
+}
 
     public void mustRefuse(RuleId rule, String why) {
         musts.add(new RefusalReason(rules.rule(rule), why, null));

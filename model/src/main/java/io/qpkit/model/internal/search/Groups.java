@@ -4,12 +4,15 @@ import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.model.internal.state.Context;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.Fifo;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import org.pcollections.HashTreePMap;
 import org.pcollections.IntTreePMap;
 import org.pcollections.PMap;
@@ -35,13 +38,14 @@ public record Groups(DeviceRules rules, PMap<GroupKey, Integer> ids, PMap<Intege
 
     /** Each group once. */
     public List<Group> of(Collection<GroupKey> keys) {
-        return keys.stream()
-                .map(ids::get)
-                .filter(Objects::nonNull)
-                .distinct()
-                .sorted()
-                .map(byId::get)
-                .toList();
+        Map<Integer, Group> found = new TreeMap<>();
+for (GroupKey key : keys) {
+Integer id = ids.get(key);
+if (id != null) {
+found.computeIfAbsent(id, byId::get);
+}
+}
+return new ArrayList<>(found.values());
     }
 
     public Collection<Group> all() {
@@ -56,13 +60,19 @@ public record Groups(DeviceRules rules, PMap<GroupKey, Integer> ids, PMap<Intege
 
     public Groups without(Group group) {
         return new Groups(rules, ids.minusAll(group.keys()), byId.minus(group.id()), made);
+}
+
+    public boolean areJoined(List<GroupKey> keys) {
+        Integer id = ids.get(keys.get(0));
+        for (int at = 1; id != null && at < keys.size(); at++) {
+            id = id.equals(ids.get(keys.get(at))) ? id : null;
+        }
+        return id != null;
     }
 
     /** Puts all the keys into one group, which is a new one if none has a group yet. */
     public Groups joining(Collection<GroupKey> keys, Context context) {
-        if (keys.size() == 1 && has(keys.iterator().next())) {
-            return this;
-        }
+        
         List<Group> parts = of(keys);
         Group largest = parts.stream()
                 .max(Comparator.comparingInt(group -> group.keys().size()))

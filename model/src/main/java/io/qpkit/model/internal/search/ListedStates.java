@@ -5,6 +5,7 @@ import io.qpkit.model.internal.state.Move;
 import io.qpkit.model.internal.state.RuleHits;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,8 +15,8 @@ import java.util.Set;
 
 /** States one by one. With each, the list holds every state that the device can go on to by itself. */
 final class ListedStates implements StateSet {
-    /** More than this takes too long to follow. */
-    static final int MOST = 20_000;
+/** More than this many, counting each QP of each state, take too long to follow. */
+private static final int MOST = 50_000;
 
     /** With more than this, a further post is cheaper to follow by bounds. */
     static final int FEW = 9;
@@ -28,29 +29,25 @@ final class ListedStates implements StateSet {
 
     private final DeviceRules rules;
     private final List<DeviceState> all;
-    private final List<DeviceState> settled;
-    private final List<DeviceState> resting;
-    private final boolean hasOptionalMoves;
-    private final RuleHits hits;
+/** For each state, that of its most pressing move. */
+private final List<Move.Urgency> urgencies;
 
-    private ListedStates(
-            DeviceRules rules,
-            List<DeviceState> all,
-            List<DeviceState> settled,
-            List<DeviceState> resting,
-            boolean hasOptionalMoves) {
-        this.rules = rules;
-        this.all = all;
-        this.settled = settled;
-        this.resting = resting;
-        this.hasOptionalMoves = hasOptionalMoves;
-        this.hits = StateSet.sharedHits(all);
-    }
+private final boolean hasOptionalMoves;
+private final List<DeviceState> resting;
+private final RuleHits hits;
+
+private ListedStates(DeviceRules rules, List<DeviceState> all, List<Move.Urgency> urgencies, boolean hasOptionalMoves) {
+this.rules = rules;
+this.all = all;
+this.urgencies = urgencies;
+this.hasOptionalMoves = hasOptionalMoves;
+this.resting = all.size() == 1 ? all : at(Step.Timing.RESTING);
+this.hits = StateSet.sharedHits(all);
+}
 
     static StateSet reachableFrom(DeviceRules rules, List<DeviceState> starts) {
         List<DeviceState> all = new ArrayList<>(merged(starts));
-        List<DeviceState> settled = new ArrayList<>(1);
-        List<DeviceState> resting = new ArrayList<>(1);
+        List<Move.Urgency> urgencies = new ArrayList<>(all.size());
         boolean hasOptionalMoves = false;
         // Most of the time there is one state and nothing to do in it, and then nothing need be hashed.
         Set<DeviceState> seen = null;
@@ -66,7 +63,7 @@ final class ListedStates implements StateSet {
             if (all.size() > MOST_WITHOUT_PEERS && !state.followsPeers()) {
                 return new Unjudged("too many requests have the same wr_id to tell them apart");
             }
-            if (all.size() > MOST) {
+            if (all.size() > 1 && all.size() * state.qps().size() > MOST) {
                 return BoundedStates.guessing(rules, all.get(0));
             }
             Move.Urgency most = Move.Urgency.OPTIONAL;
@@ -78,15 +75,10 @@ final class ListedStates implements StateSet {
                 most = move.urgency().compareTo(most) > 0 ? move.urgency() : most;
                 hasOptionalMoves |= move.urgency() == Move.Urgency.OPTIONAL;
             }
-            if (most != Move.Urgency.PROMPT) {
-                settled.add(state);
-            }
-            if (most == Move.Urgency.OPTIONAL) {
-                resting.add(state);
-            }
-        }
-        return new ListedStates(rules, all, settled, resting, hasOptionalMoves);
-    }
+urgencies.add(most);
+}
+return new ListedStates(rules, all, urgencies, hasOptionalMoves);
+}
 
     @Override
     public Result after(Step step) {
@@ -99,28 +91,60 @@ final class ListedStates implements StateSet {
 
     @SuppressWarnings("ReferenceEquality")
     Result listAfter(Step step) {
-        List<DeviceState> candidates =
-                switch (step.timing()) {
-                    case NOTHING -> all;
-                    case SETTLED -> settled;
-                    case RESTING -> resting;
-                };
-        List<DeviceState> fitting = new ArrayList<>(candidates.size());
-        boolean unchanged = true;
-        for (DeviceState state : candidates) {
-            for (DeviceState next : step.apply(state)) {
-                if (!next.isViolated()) {
-                    unchanged &= fitting.size() < all.size() && next == all.get(fitting.size());
-                    fitting.add(next);
-                }
+List<DeviceState> fitting = new ArrayList<>(all.size());
+List<Move.Urgency> theirs = new ArrayList<>(all.size());
+boolean unchanged = true;
+boolean oneEach = true;
+for (int at = 0; at < all.size(); at++) {
+List<DeviceState> results = step.timing().admits(urgencies.get(at)) ? step.apply(all.get(at)) : List.of();
+for (DeviceState next : results) {
+if (!next.isViolated()) {
+unchanged &= next == all.get(at);
+fitting.add(next);
+theirs.add(urgencies.get(at));
+}
+}
+oneEach &= results.size() <= 1;
+}
+if (fitting.isEmpty()) {
+NearestStates nearest = NearestStates.of(rules, step, at(step.timing()), this);
+return new Result(reachableFrom(rules, nearest.states()), nearest.violations());
+}
+boolean allFit = oneEach && fitting.size() == all.size();
+if (allFit && unchanged) {
+return new Result(this, List.of());
+}
+// A look only filters. If what is left cannot lead to what was struck out, no move need be made again.
+boolean looks = step.kind() == Step.Kind.COMPLETION || (step.kind() == Step.Kind.LOOK && allFit);
+return new Result(looks && oneEach && all.size() > 1 && step.timing() == Step.Timing.NOTHING && all.stream().allMatch(state -> state.shared().cqs().isEmpty() && state.followsPeers())
+  ? filtered(fitting, theirs) : reachableFrom(rules, fitting), List.of());
+}
+
+    private ListedStates filtered(List<DeviceState> states, List<Move.Urgency> theirs) {
+        Map<DeviceState, Integer> places = new HashMap<>();
+        List<DeviceState> merged = new ArrayList<>(states.size());
+        List<Move.Urgency> pending = new ArrayList<>(states.size());
+        for (int at = 0; at < states.size(); at++) {
+            Integer place = places.putIfAbsent(states.get(at).essentials(), merged.size());
+            if (place == null) {
+                merged.add(states.get(at));
+                pending.add(theirs.get(at));
+            } else {
+                merged.set(place, merged.get(place).or(states.get(at)));
             }
         }
-        if (fitting.isEmpty()) {
-            NearestStates nearest = NearestStates.of(rules, step, candidates, this);
-            return new Result(reachableFrom(rules, nearest.states()), nearest.violations());
-        }
-        return new Result(unchanged && fitting.size() == all.size() ? this : reachableFrom(rules, fitting), List.of());
+        return new ListedStates(rules, merged, pending, hasOptionalMoves);
     }
+
+    private List<DeviceState> at(Step.Timing timing) {
+List<DeviceState> states = new ArrayList<>();
+for (int at = 0; at < all.size(); at++) {
+if (timing.admits(urgencies.get(at))) {
+states.add(all.get(at));
+}
+}
+return states;
+}
 
     @Override
     public List<DeviceState> states() {
@@ -134,7 +158,7 @@ final class ListedStates implements StateSet {
 
     @Override
     public boolean mayBeBusy() {
-        return settled.size() < all.size();
+        return urgencies.contains(Move.Urgency.PROMPT);
     }
 
     @Override

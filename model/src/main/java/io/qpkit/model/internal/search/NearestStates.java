@@ -21,6 +21,10 @@ record NearestStates(List<Violation> violations, List<DeviceState> states) {
             return violations().get(0).agreement();
         }
 
+        boolean isUndetermined() {
+            return corrected.unknown() != null || !corrected.followsPeers();
+        }
+
         List<Rule> rules() {
             return Seq.map(violations(), Violation::rule);
         }
@@ -33,8 +37,8 @@ record NearestStates(List<Violation> violations, List<DeviceState> states) {
         Miss nearest = Collections.min(
                 misses,
                 Comparator.comparingInt((Miss miss) -> -miss.agreement())
-                        .thenComparing(miss -> !miss.wasResting())
-                        .thenComparingInt(miss -> miss.corrected().departures().size())
+                        .thenComparing(miss -> !miss.wasResting()).thenComparing(Miss::isUndetermined)
+                        .thenComparingInt(miss -> miss.corrected().departures())
                         .thenComparingInt(miss -> miss.violations().size()));
         List<Violation> violations = nearest.violations();
         // What is missing at a deadline was lost, or the work behind it was never done.
@@ -65,7 +69,8 @@ record NearestStates(List<Violation> violations, List<DeviceState> states) {
         List<DeviceState> corrected = misses.stream()
                 .filter(miss ->
                         miss.agreement() == nearest.agreement() || miss.rules().equals(nearest.rules()))
-                .map(Miss::corrected)
+.filter(miss -> miss.isUndetermined() == nearest.isUndetermined())
+.map(Miss::corrected)
                 .toList();
         return new NearestStates(
                 mayMend ? Seq.replace(violations, 0, violations.get(0).mendable(true)) : violations,

@@ -4,8 +4,6 @@ import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.RuleHits;
 import java.util.List;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** The states that one group of QPs may be in. */
 public sealed interface StateSet permits ListedStates, BoundedStates, StateSet.Unjudged {
@@ -61,10 +59,9 @@ public sealed interface StateSet permits ListedStates, BoundedStates, StateSet.U
         if (resting.size() <= 1) {
             return resting;
         }
-        TreeMap<Integer, List<DeviceState>> byDepartures = resting.stream()
-                .collect(Collectors.groupingBy(state -> state.departures().size(), TreeMap::new, Collectors.toList()));
-        return byDepartures.firstEntry().getValue();
-    }
+int fewest = resting.stream().mapToInt(DeviceState::departures).min().orElse(0);
+return resting.stream().filter(state -> state.departures() == fewest).toList();
+}
 
     static RuleHits sharedHits(List<DeviceState> states) {
         RuleHits shared = states.isEmpty() ? RuleHits.NONE : states.get(0).hits();

@@ -3,6 +3,7 @@ package io.qpkit.model.internal.search;
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.model.internal.state.Context;
 import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.Move;
 import java.util.List;
 import java.util.function.Function;
 
@@ -24,6 +25,8 @@ public record Step(
         POST,
         /** It changes nothing that the device does. */
         LOOK,
+/** A look that takes a completion: a state that has it keeps it, whatever the device does next. */
+COMPLETION,
         /** What it does may depend on how far the device has got. */
         OTHER
     }
@@ -33,8 +36,13 @@ public record Step(
         NOTHING,
         /** All that needs no timer. */
         SETTLED,
-        RESTING
-    }
+        RESTING;
+
+/** Whether the device can still be in a state whose most pressing move is this. */
+boolean admits(Move.Urgency pending) {
+return this == NOTHING || pending == Move.Urgency.OPTIONAL || (this == SETTLED && pending == Move.Urgency.TIMED);
+}
+}
 
     List<DeviceState> apply(DeviceState state) {
         return Seq.map(check.apply(state.in(before)), next -> next.in(after));

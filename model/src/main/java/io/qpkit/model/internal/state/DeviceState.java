@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -185,7 +186,7 @@ public record DeviceState(
     }
 
     public DeviceState forgetting(List<Span> spans) {
-        return with(memory.forget(spans));
+return spans.isEmpty() ? this : with(memory.forget(spans));
     }
 
     public DeviceState keeping(RuleId id) {
@@ -247,10 +248,13 @@ public record DeviceState(
         return new DeviceState(context, qps, shared, memory, hits, violations, why);
     }
 
-    public List<RuleHit> departures() {
-        return hits.beyond(RuleHits.NONE, context.rules()).stream()
-                .filter(RuleHit::isDeparture)
-                .toList();
+    /** One state if the device's profile lists the violation, or none. It is reported once every state assumes it. */
+    public List<DeviceState> assuming(Supplier<Violation> violation) {
+        return context.foresees(violation) ? List.of(new DeviceState(context, qps, shared, memory, hits.assuming(violation.get()), violations, unknown)) : List.of();
+    }
+
+    public int departures() {
+        return hits.departures(context.rules());
     }
 
     /** Without what cannot change the device's next moves: states that are the same in this need not be followed apart. */

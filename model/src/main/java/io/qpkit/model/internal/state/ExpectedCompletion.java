@@ -1,6 +1,7 @@
 package io.qpkit.model.internal.state;
 
 import io.qpkit.internal.model.rule.RuleId;
+import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.WcFlag;
 import io.qpkit.verbs.WcOpcode;
@@ -99,6 +100,10 @@ public record ExpectedCompletion(
     /** Whether it only stands for a queue entry, which hardware frees with the next completion. */
     public boolean isSilent() {
         return statuses.isEmpty();
+    }
+
+    public Violation missingOn(QueuePair qp) {
+        return Violation.of(rules.get(0), this::describe).in(qp.situation().withSignaled(signaled).asMissing());
     }
 
     public String describe() {

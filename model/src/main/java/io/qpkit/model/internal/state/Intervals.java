@@ -3,8 +3,10 @@ package io.qpkit.model.internal.state;
 import io.qpkit.internal.model.lists.Seq;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
 
@@ -44,6 +46,20 @@ public record Intervals<V>(TreePMap<Long, Range<V>> byStart) {
                 value == null || span.length() <= 0
                         ? changed
                         : changed.plus(span.addr(), new Range<>(span.addr(), span.end(), value)));
+    }
+
+    /** Most ranges of two versions are the same objects. */
+    boolean sameAs(Intervals<V> other) {
+        if (byStart.size() != other.byStart.size()) {
+            return false;
+        }
+        Iterator<Range<V>> theirs = other.byStart.values().iterator();
+        for (Range<V> own : byStart.values()) {
+            if (!Objects.equals(own, theirs.next())) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private List<Range<V>> overlapping(Span span) {

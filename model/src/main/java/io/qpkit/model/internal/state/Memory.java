@@ -116,7 +116,7 @@ public record Memory(Intervals<Extent> extents) {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof Memory that && extents.equals(that.extents));
+        return this == other || (other instanceof Memory that && extents.sameAs(that.extents));
     }
 
     @Override

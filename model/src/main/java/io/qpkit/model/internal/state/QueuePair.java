@@ -68,6 +68,11 @@ public record QueuePair(
         return init.sqSigAll() || wr.has(SendFlag.SIGNALED);
     }
 
+    /** Whether it has nothing under way. */
+    public boolean isIdle() {
+        return sends().isEmpty() && transport.wire().isEmpty() && !is(Control.Flag.DRAINING) && transport.mig() == MigState.MIGRATED;
+    }
+
     QueuePair essentials() {
         return transport.lastDrop() == null
                         && sq.overdue().isEmpty()
@@ -99,7 +104,7 @@ public record QueuePair(
     boolean isRoutine() {
         return !is(Control.Flag.FAILED)
                 && !is(Control.Flag.DRAINING)
-                && !is(Control.Flag.STALLED)
+                && !is(Control.Flag.STALLED) && !is(Control.Flag.AWAITS_POST)
                 && transport.lastDrop() == null
                 && transport.mig() == MigState.MIGRATED
                 && (sends().isEmpty()
@@ -107,7 +112,7 @@ public record QueuePair(
     }
 
     public Situation situation() {
-        return new Situation(type(), state(), init.srq() != null, null, null, null);
+        return Situation.of(type(), state(), init.srq() != null);
     }
 
     public QueuePair with(Control changed) {

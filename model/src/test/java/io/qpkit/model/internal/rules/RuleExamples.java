@@ -1,13 +1,10 @@
 package io.qpkit.model.internal.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.qpkit.rules.Level;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,7 +19,6 @@ import org.junit.jupiter.api.TestInfo;
  */
 public abstract class RuleExamples extends HandFedDevice {
     private final Set<String> outcomesShown = new HashSet<>();
-    private final List<String> disagreements = new ArrayList<>();
     private Rule rule;
     private boolean kept;
     private boolean broken;
@@ -40,7 +36,6 @@ public abstract class RuleExamples extends HandFedDevice {
     @AfterEach
     final void checkExamples() {
         unbroken();
-        assumeTrue(disagreements.isEmpty(), () -> "on " + rule + " the model " + disagreements);
         assertThat(kept).as("an example keeps %s", rule).isTrue();
         assertThat(broken).as("an example breaks %s", rule).isTrue();
         assertThat(outcomesShown)
@@ -90,22 +85,6 @@ public abstract class RuleExamples extends HandFedDevice {
         assertThat(legal(example).applied(rule))
                 .as("the model applied %s", rule)
                 .isFalse();
-    }
-
-    /**
-     * The model rejects the example, but under a rule whose sentence fits it less well. The
-     * test runs on, and ends as skipped.
-     */
-    protected final void blamesInstead(String id, Runnable example) {
-        violates(RuleBook.standard().rule(id), example);
-        disagreements.add("blames " + id);
-    }
-
-    /** The rule's sentence demands this and the model does otherwise. The test runs on, and ends as skipped. */
-    protected final void modelDisagrees(String how, Runnable demand) {
-        assertThatThrownBy(demand::run, "the model no longer %s: unwrap the example", how)
-                .isInstanceOf(AssertionError.class);
-        disagreements.add(how);
     }
 
     private void takes(Level level, String outcome, Runnable example) {

@@ -15,18 +15,18 @@ public record Condition(
         Set<QpState> states,
         @Nullable Boolean srq,
         @Nullable Boolean signaled,
-        @Nullable Boolean setsState,
+        @Nullable Boolean setsState, @Nullable Boolean missing,
         Set<QpField> fields) {
-    public static final Condition ALWAYS = new Condition(Set.of(), Set.of(), null, null, null, Set.of());
+    public static final Condition ALWAYS = new Condition(Set.of(), Set.of(), null, null, null, null, Set.of());
 
     static Condition read(Node node) {
-        node.allowKeys("type", "state", "srq", "signaled", "sets_state", "field");
+        node.allowKeys("type", "state", "srq", "signaled", "sets_state", "missing", "field");
         Condition condition = new Condition(
                 anyOf(node, "type", Names.TYPES),
                 anyOf(node, "state", Names.STATES),
                 flag(node, "srq"),
                 flag(node, "signaled"),
-                flag(node, "sets_state"),
+                flag(node, "sets_state"), flag(node, "missing"),
                 anyOf(node, "field", Names.FIELDS));
         if (condition.equals(ALWAYS)) {
             throw node.error("'when' is empty; delete it if the departure shows everywhere");
@@ -38,7 +38,7 @@ public record Condition(
         types.stream().sorted().forEach(type -> node.withArrayProperty("type").add(type.name()));
         states.stream().sorted().forEach(state -> node.withArrayProperty("state").add(state.name()));
         fields.stream().sorted().forEach(field -> node.withArrayProperty("field").add(field.cName()));
-        node.put("srq", srq).put("signaled", signaled).put("sets_state", setsState).removeNulls();
+        node.put("srq", srq).put("signaled", signaled).put("sets_state", setsState).put("missing", missing).removeNulls();
     }
 
     /** A part that the situation does not know meets no condition. */
@@ -46,7 +46,7 @@ public record Condition(
         return allows(types, situation.type())
                 && allows(states, situation.state())
                 && allows(fields, situation.field())
-                && (srq == null || srq.equals(situation.srq()))
+                && (missing == null || missing == situation.missing()) && (srq == null || srq.equals(situation.srq()))
                 && (signaled == null || signaled.equals(situation.signaled()))
                 && (setsState == null || setsState.equals(situation.setsState()));
     }

@@ -12,26 +12,29 @@ import org.jspecify.annotations.Nullable;
  * @param srq whether the QP takes its receives from an SRQ
  * @param signaled whether the send asked for a completion
  * @param setsState whether the modify had {@code IBV_QP_STATE} in its mask
+ * @param missing whether something failed to come, as against coming wrong
  * @param field the member that a query got wrong
  */
-public record Situation(
-        @Nullable QpType type,
-        @Nullable QpState state,
-        @Nullable Boolean srq,
-        @Nullable Boolean signaled,
-        @Nullable Boolean setsState,
-        @Nullable QpField field) {
-    public static final Situation UNKNOWN = new Situation(null, null, null, null, null, null);
+public record Situation(@Nullable QpType type, @Nullable QpState state, @Nullable Boolean srq, @Nullable Boolean signaled, @Nullable Boolean setsState, boolean missing, @Nullable QpField field) {
+    public static final Situation UNKNOWN = of(null, null, null);
+
+    public static Situation of(@Nullable QpType type, @Nullable QpState state, @Nullable Boolean srq) {
+        return new Situation(type, state, srq, null, null, false, null);
+    }
 
     public Situation withSignaled(@Nullable Boolean value) {
-        return new Situation(type, state, srq, value, setsState, field);
+        return new Situation(type, state, srq, value, setsState, missing, field);
     }
 
     public Situation withSetsState(boolean value) {
-        return new Situation(type, state, srq, signaled, value, field);
+        return new Situation(type, state, srq, signaled, value, missing, field);
+    }
+
+    public Situation asMissing() {
+        return new Situation(type, state, srq, signaled, setsState, true, field);
     }
 
     public Situation withField(QpField value) {
-        return new Situation(type, state, srq, signaled, setsState, value);
+        return new Situation(type, state, srq, signaled, setsState, missing, value);
     }
 }

@@ -149,17 +149,12 @@ departures:
     says: Without STATE, a mask may have any attribute.
     source: rxe_qp_from_attr
   - rule: flush.recv.posted-late
-    seen: poll_cq -> nothing*
+    when: {missing: true}
     evidence: seen
     says: The provider posts a receive without entering the kernel, so one posted in ERR is not flushed.
     source: rxe_post_recv (rdma-core)
-  - rule: cq.overrun
-    cases: cq/*/overrun-by-late-posts
-    evidence: seen
-    says: Receives posted in ERR are not flushed, so they overrun nothing.
-    source: rxe_post_recv (rdma-core)
   - rule: post.refused.no-completion
-    cases: post/*/too-early-in-*
+    when: {state: [RESET, INIT, RTR]}
     evidence: seen
     says: A send posted before RTS is queued before the doorbell refuses it, and runs with the next post.
     source: rxe_post_send (rdma-core and Linux)
@@ -183,7 +178,7 @@ departures:
     says: After a UC write without a last packet, the messages that follow are dropped.
     source: check_op_seq, do_class_d1e_error
   - rule: sqd.resumes
-    seen: [poll_cq -> nothing*, get_events -> nothing*, query_*, check_memory*]
+    when: {missing: true}
     evidence: seen
     says: SQD -> RTS does not wake the requester, so held sends wait for the next post.
     source: rxe_qp_from_attr
@@ -193,7 +188,6 @@ departures:
     says: SQD -> SQD starts another drain, and raises SQ_DRAINED again.
     source: rxe_qp_sqd
   - rule: sqd.drains
-    cases: [transition/*/sqd-sqd, range/*/sqd-sqd, av/*/sqd-sqd, sqd/*]
     seen: query_qp -> SQD sq_draining
     sometimes: true
     evidence: seen

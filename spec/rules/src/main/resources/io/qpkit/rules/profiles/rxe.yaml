@@ -48,7 +48,7 @@ departures:
     says: Entering ERR raises no event.
     source: rxe_qp_error, get_req
   - rule: sqd.resumes
-    seen: [poll_cq -> nothing*, get_events -> nothing*, query_*, check_memory*]
+    when: {missing: true}
     says: SQD -> RTS does not wake the requester, so held sends wait for the next post.
     source: rxe_qp_from_attr
 

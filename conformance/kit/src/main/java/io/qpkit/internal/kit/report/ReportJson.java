@@ -198,7 +198,7 @@ record ReportJson(
             @OptionalKey @Nullable QpState state,
             @OptionalKey @Nullable Boolean srq,
             @OptionalKey @Nullable Boolean signaled,
-            @OptionalKey @Nullable Boolean setsState,
+            @OptionalKey @Nullable Boolean setsState, @OptionalKey @Nullable Boolean missing,
             @OptionalKey @Nullable String field) {
         static @Nullable When of(Situation in) {
             return in.equals(Situation.UNKNOWN)
@@ -208,7 +208,7 @@ record ReportJson(
                             in.state(),
                             in.srq(),
                             in.signaled(),
-                            in.setsState(),
+                            in.setsState(), in.missing() ? Boolean.TRUE : null,
                             in.field() == null ? null : in.field().cName());
         }
 
@@ -217,8 +217,7 @@ record ReportJson(
                     type,
                     state,
                     srq,
-                    signaled,
-                    setsState,
+                    signaled, setsState, Boolean.TRUE.equals(missing),
                     field == null ? null : Names.FIELDS.find(field).orElse(null));
         }
     }

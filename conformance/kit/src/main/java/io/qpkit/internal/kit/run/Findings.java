@@ -8,6 +8,7 @@ import io.qpkit.internal.kit.result.TraceLine;
 import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.internal.model.observation.ObservedPart;
 import io.qpkit.internal.model.rule.RuleHit;
+import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.internal.profile.Departure;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.Level;
@@ -85,6 +86,15 @@ final class Findings {
     boolean isForeseen(Finding finding) {
         return profile.stream()
                 .anyMatch(departure -> !departure.sometimes() && finding.isExplainedBy(departure, caseId));
+    }
+
+    boolean hasProfile() {
+        return !profile.isEmpty();
+    }
+
+    /** For something that the device may leave undone, before any call has shown it. */
+    boolean isListed(Violation violation) {
+        return profile.stream().anyMatch(departure -> !departure.sometimes() && departure.explains(violation.rule(), null, violation.situation(), caseId, "poll_cq -> nothing"));
     }
 
     boolean hasViolation() {

@@ -32,10 +32,11 @@ final class CompletionRules {
         for (ExpectedCompletion ahead : match.skipped()) {
             judged = match.overtakes(ahead)
                     ? judged
-                    : judged.violating(match.missing(ahead.rules().get(0), ahead));
+                    : judged.violating(match.missing(ahead));
         }
         if (!expected.statuses().contains(status)) {
-            return List.of(wrongStatus(judged, match));
+            // Of one that was overdue, it is not certain what should have come.
+return List.of(match.position() < 0 ? judged : wrongStatus(judged, match));
         }
         judged = StrayCompletion.expected(Flush.firstQueue(judged, match), status);
         for (Rule rule : expected.presence() == ExpectedCompletion.Presence.OWED ? expected.rules() : List.<Rule>of()) {

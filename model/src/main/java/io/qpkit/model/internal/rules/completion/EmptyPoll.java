@@ -2,7 +2,6 @@ package io.qpkit.model.internal.rules.completion;
 
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.observation.Observation;
-import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.model.internal.rules.Admission;
 import io.qpkit.model.internal.rules.event.CqEvents;
 import io.qpkit.model.internal.state.DeviceState;
@@ -13,6 +12,7 @@ import io.qpkit.model.internal.state.WorkQueue;
 import io.qpkit.rules.Operation;
 import io.qpkit.verbs.Cq;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 
 /** A poll that found nothing. */
@@ -25,10 +25,7 @@ public final class EmptyPoll {
         if (state.shared().isOverrun(cq)) {
             return CqEvents.pollOverrun(state, cq);
         }
-        if (polled.refusal() != null) {
-            return Admission.deviceAnswers(state, "the poll to succeed");
-        }
-        DeviceState judged = state;
+        DeviceState judged = Admission.deviceAnswers(state, polled.refusal() == null, "the poll to succeed");
         for (QueuePair qp : state.qps()) {
             for (Side side : Side.values()) {
                 if (cq.equals(qp.cq(side))) {
@@ -58,10 +55,13 @@ public final class EmptyPoll {
         // A completion that was never made has raised no notification.
         DeviceState judged = state.with(qp.with(side, left.withOverdue(Seq.concat(queue.overdue(), owed))))
                 .with(state.shared().excusing(cq));
-        for (ExpectedCompletion missing : owed) {
-            judged = judged.violating(Violation.of(missing.rules().get(0), missing::describe)
-                    .in(qp.situation().withSignaled(missing.signaled())));
-        }
+ExpectedCompletion last = null;
+for (ExpectedCompletion missing : owed) {
+if (last == null || !last.rules().get(0).equals(missing.rules().get(0)) || !Objects.equals(last.signaled(), missing.signaled())) {
+judged = judged.violating(missing.missingOn(qp));
+}
+last = missing;
+}
         return judged;
     }
 }

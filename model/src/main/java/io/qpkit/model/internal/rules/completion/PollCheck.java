@@ -12,8 +12,6 @@ import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Side;
 import io.qpkit.model.internal.state.WorkQueue;
 import io.qpkit.verbs.Completion;
-import io.qpkit.verbs.WcOpcode;
-import io.qpkit.verbs.WcStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +34,7 @@ public record PollCheck(Observation.Polled polled, int entry, History history) {
             for (Side side : Side.values()) {
                 if (qp.handle().qpNum() == completion.qpNum()
                         && polled.cq().equals(qp.cq(side))
-                        && isOf(side, completion)) {
+                        && side.mayHave(completion)) {
                     matches.addAll(candidates(qp, side, all));
                 }
             }
@@ -57,9 +55,9 @@ public record PollCheck(Observation.Polled polled, int entry, History history) {
                         .isPresent();
                 boolean named = qp.handle().qpNum() == completion.qpNum()
                         && polled.cq().equals(qp.cq(side))
-                        && isOf(side, completion);
+                        && side.mayHave(completion);
                 if (qp.handle().qpNum() == completion.qpNum()
-                        && isOf(side, completion)
+                        && side.mayHave(completion)
                         && hasUnknownRequests(qp, side)) {
                     return CompletionRules.judge(state, unknown(qp, side));
                 }
@@ -81,7 +79,7 @@ public record PollCheck(Observation.Polled polled, int entry, History history) {
     /** Without a peer no opcode is checked, and a program may give one wr_id to requests of both queues. */
     private boolean mayBeOnWrongCq(QueuePair qp, Side side, Completion completion) {
         Side other = side == Side.SEND ? Side.RECV : Side.SEND;
-        return isOf(side, completion)
+        return side.mayHave(completion)
                 && !(isOf(other, completion) && polled.cq().equals(qp.cq(other)));
     }
 
@@ -122,12 +120,5 @@ public record PollCheck(Observation.Polled polled, int entry, History history) {
                 .limit(1)
                 .forEach(late -> matches.add(new Match(polled, entry, qp, side, -1, late)));
         return matches;
-    }
-
-    /** A failed completion does not say which queue it is from. */
-    private static boolean isOf(Side side, Completion completion) {
-        return completion.status() != WcStatus.SUCCESS
-                || (side == Side.RECV)
-                        == (completion.opcode() == WcOpcode.RECV || completion.opcode() == WcOpcode.RECV_RDMA_WITH_IMM);
     }
 }

@@ -59,7 +59,10 @@ public final class EventCheck {
                         ? "a notification"
                         : owed.types().get(0).toString();
                 judged = judged.showing(
-                        owed.rule(), Outcome.MISSING, rule -> violation(state, rule, owed.element(), what));
+                        owed.rule(), Outcome.MISSING, rule -> {
+Violation missing = violation(state, rule, owed.element(), what);
+return missing.in(missing.situation().asMissing());
+});
                 Shared without = judged.shared().forgetting(owed);
                 // A CQ that did not take a failed completion for a solicited one is still armed.
                 boolean armed = owed.isNotification()
@@ -112,6 +115,9 @@ public final class EventCheck {
                                         other.types().get(0).toString())
                                 .agreeing(1));
             }
+        }
+        if (type == EventType.COMM_EST && qp != null && qp.transport().heard()) {
+            return state.violating(unexpected.apply(QpEvents.commEst(state)));
         }
         if (type == EventType.SQ_DRAINED && qp != null && qp.is(Control.Flag.DRAINING)) {
             return Drain.drains(state.with(qp.with(Control.Flag.DRAINING, false)), false, unexpected);

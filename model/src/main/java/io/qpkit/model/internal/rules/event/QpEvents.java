@@ -37,6 +37,10 @@ public final class QpEvents {
         return event.rule() == RuleId.EVENT_RESPONDER_FAULT;
     }
 
+    static Rule commEst(DeviceState state) {
+        return state.rule(RuleId.EVENT_COMM_EST);
+    }
+
     /** {@code event.comm-est}: the first packet that reaches a QP in RTR raises it. */
     public static DeviceState commEst(DeviceState state, int index) {
         QueuePair qp = state.qp(index);

@@ -51,7 +51,7 @@ public record Modification(int index, QpAttr attr, AttrMask mask, QpState to, bo
         if (qp.state() == QpState.RTS && to == QpState.SQD) {
             return Drain.start(moved, index);
         }
-        return List.of(qp.state() == QpState.SQD && to == QpState.RTS ? Drain.resumes(moved, index) : moved);
+        return qp.state() == QpState.SQD && to == QpState.RTS ? Drain.resumes(moved, index) : List.of(moved);
     }
 
     private QueuePair stored(DeviceState state, QueuePair qp) {

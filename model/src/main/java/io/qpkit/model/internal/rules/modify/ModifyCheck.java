@@ -77,7 +77,7 @@ public final class ModifyCheck {
                 ? Seq.concat(
                         entered,
                         Seq.flatMap(
-                                judged.taking(RuleId.TRANSITION_CUR_STATE_UNTRUE, Outcome.IGNORED),
+                                state.taking(RuleId.TRANSITION_CUR_STATE_UNTRUE, Outcome.IGNORED),
                                 new Modification(qp.index(), attr, mask, qp.state(), true)::applyTo))
                 : entered;
     }

@@ -4,6 +4,7 @@ import io.qpkit.internal.model.observation.ObservedPart;
 import io.qpkit.internal.model.rule.Outcome;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.model.rule.Violation;
+import io.qpkit.internal.rules.RangeRule;
 import io.qpkit.model.internal.rules.event.Drain;
 import io.qpkit.model.internal.rules.flush.ErrorState;
 import io.qpkit.model.internal.state.Control;
@@ -21,6 +22,7 @@ import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a query shows the QP's state and attributes. */
@@ -125,7 +127,7 @@ public record QueryCheck(QueuePair qp, QpAttr answer, boolean afterTraffic) {
         for (QpField field : FIELDS) {
             if (set.has(field) && answer.has(field) && isReported(state.device(), field) && !hasChanged(field)) {
                 List<DeviceState> fits = compare(judged, field, set.get(field), answer.get(field));
-                judged = fits.isEmpty() ? judged.violating(differs(blamed, field, set.get(field))) : fits.get(0);
+                judged = fits.isEmpty() ? judged.violating(differs(unmasked(state, field).orElse(blamed), field, set.get(field))) : fits.get(0);
             }
         }
         AhAttr wanted = set.ahAttr().orElse(null);
@@ -134,6 +136,13 @@ public record QueryCheck(QueuePair qp, QpAttr answer, boolean afterTraffic) {
                 ? judged
                 : judged.violating(
                         wrong(blamed, "ah_attr " + wanted + ", not " + reported).at(new ObservedPart.Route()));
+    }
+
+    /** The range rule that asks for the value to be masked, if it was not. */
+    private Optional<Rule> unmasked(DeviceState state, QpField field) {
+        return state.context().rules().ranges().stream()
+          .filter(range -> range.fields().contains(field) && Modification.isMasked(range) && !range.holds(answer.get(field), state.device()))
+          .map(RangeRule::rule).findFirst();
     }
 
     private List<DeviceState> compare(DeviceState state, QpField field, long set, long reported) {

@@ -1,6 +1,8 @@
 package io.qpkit.model.internal.rules.post;
 
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.rule.RuleId;
+import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.model.internal.rules.Admission;
 import io.qpkit.model.internal.rules.flush.Flush;
 import io.qpkit.model.internal.rules.flush.UnseenPeer;
@@ -36,13 +38,13 @@ public record SendPost(DeviceState state, QueuePair qp, Request request) {
         }
         DeviceState judged = accepted().judge(refusal);
         if (refusal != null) {
-            return List.of(judged);
+return state.allows(qp, Operation.POST_SEND) || qp.is(Control.Flag.PEER_UNSEEN) ? List.of(judged) : Seq.concat(List.of(judged), queuedAnyway(judged));
         }
         // A device that takes too much inline data may have copied it, or may have ignored the flag.
         if (isInlineAndTooLong() && !qp.is(Control.Flag.PEER_UNSEEN) && LocalErrors.hasBadLkey(state, qp, request)) {
             return List.of(judged.beyondTheRules("an inline send that is too long, and has a bad lkey, was accepted"));
         }
-        return enqueue(judged, qp.with(Control.Flag.STALLED, false));
+        return enqueue(judged, qp.with(Control.Flag.STALLED, false).with(Control.Flag.AWAITS_POST, false));
     }
 
     /** {@code ops.post-send.accepted}: a send that no rule below refuses is accepted. */
@@ -113,6 +115,14 @@ public record SendPost(DeviceState state, QueuePair qp, Request request) {
         return own.state() == QpState.RTS && !own.is(Control.Flag.PEER_UNSEEN)
                 ? List.of(posted, judged, judged.with(own.withSends(own.sends().plus(failing))))
                 : List.of(posted, judged);
+    }
+
+    /** rxe's provider queues a send before the kernel refuses it for its QP's state. */
+    private List<DeviceState> queuedAnyway(DeviceState refused) {
+        Send send = new Send(request, Set.of(), DataRules.inline(state, qp, request), null);
+        return Seq.map(
+            refused.assuming(() -> Violation.of(Chain.refusedNoCompletion(state, false), "no trace of wr_id=" + Long.toUnsignedString(request.wr().wrId()) + ", which was refused").in(qp.situation())),
+            each -> each.with(qp.withSends(qp.sends().plus(send)).with(Control.Flag.AWAITS_POST, true)));
     }
 
     private Optional<String> uncovered() {

@@ -1,7 +1,6 @@
 package io.qpkit.model.internal.rules.requester;
 
 import io.qpkit.internal.model.lists.Seq;
-import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.internal.rules.Fault;
 import io.qpkit.model.internal.rules.event.Drain;
 import io.qpkit.model.internal.rules.event.Migration;
@@ -17,6 +16,7 @@ import io.qpkit.model.internal.state.Move;
 import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Send;
 import io.qpkit.verbs.MigState;
+import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,11 +27,13 @@ public final class Moves {
 
     public static List<Move> from(DeviceState state) {
         List<Move> moves = new ArrayList<>();
-        for (QueuePair qp : state.qps()) {
-            List<Move> own = of(state, qp);
-            boolean unobliged = qp.is(Control.Flag.STALLED) || qp.is(Control.Flag.PEER_UNSEEN);
-            moves.addAll(unobliged ? Seq.map(own, move -> new Move(move.state(), Move.Urgency.OPTIONAL)) : own);
-        }
+for (QueuePair qp : state.qps()) {
+if (!qp.isIdle() || !state.shared().cqs().isEmpty()) {
+List<Move> own = of(state, qp);
+boolean unobliged = qp.is(Control.Flag.STALLED) || qp.is(Control.Flag.PEER_UNSEEN);
+moves.addAll(unobliged ? Seq.map(own, move -> new Move(move.state(), Move.Urgency.OPTIONAL)) : own);
+}
+}
         return moves;
     }
 
@@ -43,12 +45,7 @@ public final class Moves {
                 stalled = stalled.with(qp.with(Control.Flag.STALLED, true));
                 Send next = qp.sends().isEmpty() ? null : qp.sends().get(0);
                 if (next != null && next.result() == null && next.is(Send.Mark.RESUMED) && !next.wasRetried()) {
-                    stalled = stalled.violating(Violation.of(
-                                    Drain.resumes(state),
-                                    "wr_id="
-                                            + Long.toUnsignedString(
-                                                    next.request().wr().wrId()) + " to run, as the QP is back in RTS")
-                            .in(qp.situation()));
+                    stalled = stalled.violating(Drain.notResumed(state, qp, next));
                 }
             }
         }
@@ -63,6 +60,9 @@ public final class Moves {
         if (!qp.sends().isEmpty()) {
             moves.addAll(inTheSendQueue(state, qp));
         }
+if (qp.is(Control.Flag.AWAITS_POST) && qp.state() == QpState.RTS) {
+moves.add(new Move(state.with(qp.with(Control.Flag.AWAITS_POST, false)), Move.Urgency.OPTIONAL));
+}
         Drain.finish(state, qp).ifPresent(drained -> moves.add(new Move(drained, Move.Urgency.PROMPT)));
         if (qp.isLive() && !state.shared().cqs().isEmpty()) {
             moves.addAll(ErrorState.overrunStopsQp(state, qp));

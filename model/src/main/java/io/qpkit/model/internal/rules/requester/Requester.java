@@ -17,6 +17,7 @@ import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Request;
 import io.qpkit.model.internal.state.Send;
 import io.qpkit.model.internal.state.Timers;
+import io.qpkit.rules.Rule;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.SendWr;
@@ -33,6 +34,9 @@ final class Requester {
     private final Request request;
     private final Retries retries;
     private final Move.Urgency urgency;
+
+/** The errors in spite of which it runs. */
+private final List<Rule> ignored = new ArrayList<>(0);
 
     Requester(QueuePair qp, int position) {
         this.qp = qp;
@@ -61,6 +65,7 @@ final class Requester {
                 unwritable = error;
             } else {
                 sound = ErrorOutcomes.ignoring(error, sound);
+ignored.add(error.rule());
             }
         }
         for (DeviceState each : sound) {
@@ -74,6 +79,12 @@ final class Requester {
         // The error may lie past the first packet, or show only with an atomic's answer.
         DeviceState partial = CutMessages.partly(state, message(state))
                 .forgetting(error.fault() == Fault.ATOMIC_BUFFER ? request.remoteSpans() : List.of());
+if (error.fault() == Fault.DATAGRAM_TOO_LONG) {
+// The rule is blamed if the datagram turns up after all.
+for (QueuePair responder : InFlight.responder(state, message(state)).stream().toList()) {
+partial = partial.changeTransport(responder.index(), transport -> transport.dropped(error.rule()));
+}
+}
         return Seq.concat(
                 ErrorOutcomes.failSend(error, partial, qp.index(), position, Send.Cause.LOCAL, null),
                 Seq.map(
@@ -105,7 +116,11 @@ final class Requester {
             return moves;
         }
         List<Arrival> arrivals = Routing.arrive(state, message);
-        arrivals.forEach(arrival -> moves.addAll(after(arrival, message, unwritable)));
+        for (Arrival arrival : arrivals) {
+for (DeviceState reached : arrival instanceof Arrival.Unanswered ? List.of(arrival.state()) : retries.secondTry(arrival.state(), true)) {
+moves.addAll(after(reached, arrival, message, unwritable));
+}
+}
         // A responder that looks for a receive first never gets to a write's other errors.
         boolean mayWaitForEver = send.is(Send.Mark.NOT_READY)
                 && qp.attr(QpField.RNR_RETRY) == Timers.FOR_EVER
@@ -113,8 +128,7 @@ final class Requester {
         return mayWaitForEver ? Seq.map(moves, move -> new Move(move.state(), Move.Urgency.OPTIONAL)) : moves;
     }
 
-    private List<Move> after(Arrival arrival, Message message, @Nullable FaultRule unwritable) {
-        DeviceState state = arrival.state();
+    private List<Move> after(DeviceState state, Arrival arrival, Message message, @Nullable FaultRule unwritable) {
         if (state.qp(qp.index()).sends().size() != qp.sends().size()) {
             // A QP that is its own responder has flushed the request with the rest.
             return List.of(new Move(state.beyondTheRules("a QP meets an error as its own responder"), urgency));
@@ -151,6 +165,7 @@ final class Requester {
     }
 
     private DeviceState decided(DeviceState state, Send.Result result) {
-        return state.change(qp.index(), own -> own.withSend(position, entry -> entry.with(result)));
+Send.Result all = result.state() == null && !ignored.isEmpty() ? Send.Result.success(Seq.concat(ignored, result.rules())) : result;
+        return state.change(qp.index(), own -> own.withSend(position, entry -> entry.with(all)));
     }
 }

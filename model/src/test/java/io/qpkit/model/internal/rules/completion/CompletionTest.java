@@ -142,7 +142,7 @@ class CompletionTest extends RuleExamples {
     @Proves("device.answers")
     void aPollOfASoundCqSucceeds() {
         connect(RC);
-        modelDisagrees("never credits the rule", () -> accepts(() -> pollNothing(a)));
+        accepts(() -> pollNothing(a));
         rejects(() -> poll(a, EINVAL));
     }
 }

@@ -38,6 +38,6 @@ class AsyncEventTest extends RuleExamples {
         post(a, write(1), write(2));
         accepts(() -> events(b, COMM_EST));
         warns("missing", () -> noEvents());
-        blamesInstead("event.has-cause", () -> events(b, COMM_EST, COMM_EST));
+        rejects(() -> events(b, COMM_EST, COMM_EST));
     }
 }

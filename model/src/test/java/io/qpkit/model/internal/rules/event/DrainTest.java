@@ -51,7 +51,7 @@ class DrainTest extends RuleExamples {
         modify(a, to(SQD).with(EN_SQD_ASYNC_NOTIFY, 1));
         accepts(() -> events(a, SQ_DRAINED));
         warns("missing", () -> noEvents());
-        blamesInstead("event.has-cause", () -> events(a, SQ_DRAINED, SQ_DRAINED));
+        rejectsUnder("event.has-cause", () -> events(a, SQ_DRAINED, SQ_DRAINED));
     }
 
     @Proves("sqd.drained-event.unasked")

@@ -54,7 +54,7 @@ class MigrationTest extends RuleExamples {
         post(a, write(2));
         accepts(() -> events(b, PATH_MIG));
         rejects(() -> noEvents());
-        blamesInstead("migration.state", () -> query(b, ARMED));
+        rejectsUnder("migration.state", () -> query(b, ARMED));
     }
 
     @Proves("migration.fail-over")

@@ -126,9 +126,7 @@ class FlushTest extends RuleExamples {
         records("finished", () -> poll(a, written(1), failed(2, LOC_PROT_ERR)));
         records("flushed", () -> poll(a, flushed(1), failed(2, LOC_PROT_ERR)));
         rejectsUnder("flush.send.in-order", () -> poll(a, failed(2, LOC_PROT_ERR), flushed(1)));
-        modelDisagrees(
-                "blames flush.send.in-order and flush.send.signaled, though nothing was flushed",
-                () -> rejectsUnder("completion.in-order", () -> poll(a, failed(2, LOC_PROT_ERR), written(1))));
+        rejectsUnder("completion.in-order", () -> poll(a, failed(2, LOC_PROT_ERR), written(1)));
     }
 
     @Proves("error.rc.never-sqe")

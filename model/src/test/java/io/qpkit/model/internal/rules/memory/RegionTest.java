@@ -29,7 +29,7 @@ class RegionTest extends RuleExamples {
         poll(a, done(1, WcOpcode.REG_MR, 0));
         post(a, writeToFastRegion(2));
         accepts(() -> poll(a, written(2)));
-        blamesInstead("ops.send.processed", () -> poll(a, failed(2, REM_ACCESS_ERR)));
+        rejectsUnder("ops.send.processed", () -> poll(a, failed(2, REM_ACCESS_ERR)));
     }
 
     @Proves("mr.invalidate")
@@ -41,7 +41,7 @@ class RegionTest extends RuleExamples {
         poll(a, done(3, WcOpcode.LOCAL_INV, 0));
         post(a, writeToFastRegion(4));
         accepts(() -> poll(a, failed(4, REM_ACCESS_ERR)));
-        blamesInstead("fault.rc.rkey", () -> poll(a, written(4)));
+        rejectsUnder("fault.rc.rkey", () -> poll(a, written(4)));
     }
 
     @Proves("mr.deregistered-in-use")

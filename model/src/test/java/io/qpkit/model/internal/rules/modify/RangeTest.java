@@ -102,7 +102,7 @@ class RangeTest extends RuleExamples {
         rejects(() -> set(SQ_PSN, 0x1000005, EINVAL));
         set(SQ_PSN, 0x1000005);
         accepts(() -> query(a, in(RTS).with(SQ_PSN, 5)));
-        blamesInstead("modify.reads-back", () -> query(a, in(RTS).with(SQ_PSN, 0x1000005)));
+        rejects(() -> query(a, in(RTS).with(SQ_PSN, 0x1000005)));
     }
 
     private void set(QpField field, long value) {

@@ -79,7 +79,7 @@ class TransitionTest extends RuleExamples {
         records("refused", () -> modify(a, to(RTS).withCurState(RTS), EINVAL));
         records("accepted", () -> modify(a, to(RTS).withCurState(RTS)));
         modify(a, DEFAULTS.withCurState(RTS));
-        modelDisagrees("records accepted as well", () -> records("ignored", () -> query(a, SQD)));
+        records("ignored", () -> query(a, SQD));
         rejectsUnder("transition.new-state", () -> query(a, ERR));
     }
 

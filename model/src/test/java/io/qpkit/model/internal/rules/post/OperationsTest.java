@@ -71,7 +71,7 @@ class OperationsTest extends RuleExamples {
         post(b, recv(1), recv(2));
         post(a, send(3));
         accepts(() -> poll(b, received(1)));
-        blamesInstead("completion.in-order", () -> poll(b, received(2)));
+        rejectsUnder("completion.in-order", () -> poll(b, received(2)));
         rejects(() -> pollNothing(b));
     }
 

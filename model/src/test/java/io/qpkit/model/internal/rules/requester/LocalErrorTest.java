@@ -61,7 +61,7 @@ class LocalErrorTest extends RuleExamples {
         records("dropped", () -> ends(a, RTS, sent(1)));
         records("length-error", () -> ends(a, SQE, failed(1, LOC_LEN_ERR)));
         rejects(() -> poll(a, failed(1, LOC_PROT_ERR)));
-        blamesInstead("completion.needs-message", () -> poll(b, done(2, WcOpcode.RECV, 1065, GRH)));
+        rejects(() -> poll(b, done(2, WcOpcode.RECV, 1065, GRH)));
     }
 
     @Proves("fault.rc.local-key")
@@ -82,7 +82,7 @@ class LocalErrorTest extends RuleExamples {
         post(a, read(1));
         records("waits", () -> pollNothing(a));
         records("runs", () -> poll(a, fetched(1)));
-        blamesInstead("ops.send.processed", () -> poll(a, failed(1, LOC_QP_OP_ERR)));
+        rejects(() -> poll(a, failed(1, LOC_QP_OP_ERR)));
     }
 
     @Proves("fault.ud.address-pd")

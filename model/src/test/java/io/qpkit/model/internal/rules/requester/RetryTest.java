@@ -49,7 +49,7 @@ class RetryTest extends RuleExamples {
         settle();
         bring(b, RTR);
         warns("repeated", () -> poll(a, written(1)));
-        modelDisagrees("records no outcome", () -> accepts(() -> poll(a, failed(1, RETRY_EXC_ERR))));
+        accepts(() -> poll(a, failed(1, RETRY_EXC_ERR)));
         ends(a, ERR, failed(1, RETRY_EXC_ERR));
     }
 

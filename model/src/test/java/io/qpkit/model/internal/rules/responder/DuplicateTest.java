@@ -78,7 +78,7 @@ class DuplicateTest extends RuleExamples {
         post(a, request(2, SEND, local(0, 2048)));
         accepts(() -> poll(b, done(1, WcOpcode.RECV, 2048)));
         rejects(() -> pollNothing(b));
-        blamesInstead("ops.send.processed", () -> poll(a, failed(2, RETRY_EXC_ERR)));
+        rejects(() -> poll(a, failed(2, RETRY_EXC_ERR)));
     }
 
     private void completeAndRewind(SendWr first, Completion completion) {

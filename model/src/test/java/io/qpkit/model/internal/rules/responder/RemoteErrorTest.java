@@ -49,7 +49,7 @@ class RemoteErrorTest extends RuleExamples {
         post(a, request(2, SEND, local(0, 1024)));
         accepts(() -> ends(b, RTS));
         warns("runs", () -> poll(b, done(1, WcOpcode.RECV, 1024)));
-        blamesInstead("ops.recv.processed", () -> poll(b, failed(1, LOC_LEN_ERR)));
+        rejects(() -> poll(b, failed(1, LOC_LEN_ERR)));
     }
 
     @Proves("fault.rc.recv-too-short")
@@ -126,7 +126,7 @@ class RemoteErrorTest extends RuleExamples {
         post(a, badRkey(request(1, RDMA_WRITE)));
         accepts(() -> poll(a, written(1)));
         warns("access-error", () -> bothEnterErr(failed(1, REM_ACCESS_ERR)));
-        blamesInstead("ops.send.processed", () -> poll(a, failed(1, REM_OP_ERR)));
+        rejects(() -> poll(a, failed(1, REM_OP_ERR)));
     }
 
     @Proves("fault.rc.qp-access")
@@ -163,7 +163,7 @@ class RemoteErrorTest extends RuleExamples {
         post(b, recv(1));
         post(a, request(2, SEND_WITH_INV, local(0, 4)).withInvalidateRkey(BAD_KEY));
         records("both-enter-err", () -> bothEnterErr(failed(2, REM_INV_REQ_ERR), failed(1, REM_INV_REQ_ERR)));
-        blamesInstead("completion.immediate", () -> poll(b, received(1, WITH_INV, BAD_KEY)));
+        rejectsUnder("completion.immediate", () -> poll(b, received(1, WITH_INV, BAD_KEY)));
         poll(a, sent(2));
         records("responder-enters-err", () -> ends(b, ERR, failed(1, REM_INV_REQ_ERR)));
         records("delivered-as-send", () -> ends(b, RTS, received(1)));

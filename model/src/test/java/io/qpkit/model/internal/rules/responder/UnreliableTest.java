@@ -103,7 +103,7 @@ class UnreliableTest extends RuleExamples {
         accepts(() -> poll(b, receivedFrom(a, 2)));
         rejects(() -> pollNothing(b));
         rejects(() -> poll(a, receivedFrom(a, 1)));
-        blamesInstead("completion.needs-message", () -> poll(b, receivedFrom(a, 2), receivedFrom(a, 3)));
+        rejects(() -> poll(b, receivedFrom(a, 2), receivedFrom(a, 3)));
     }
 
     @Proves("multicast.delivery")
