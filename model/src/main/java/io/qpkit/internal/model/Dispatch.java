@@ -85,10 +85,14 @@ final class Dispatch {
         List<Function<DeviceState, List<DeviceState>>> requests = Checks.ofPost(observation);
         for (int position = 0; position < requests.size(); position++) {
             List<Memory.Extent> copied = position == 0 ? post.copied() : List.of();
-// States that share their memory go on sharing it, which makes them quick to compare.
-Map<Memory, Memory> withCopies = new IdentityHashMap<>(2);
-judgement.apply(post.keys(), post.races() ? Step.Kind.OTHER : Step.Kind.POST,
- requests.get(position).compose(state -> state.with(withCopies.computeIfAbsent(state.memory(), memory -> memory.with(copied)))));
+            // States that share their memory go on sharing it, which makes them quick to compare.
+            Map<Memory, Memory> withCopies = new IdentityHashMap<>(2);
+            judgement.apply(
+                    post.keys(),
+                    post.races() ? Step.Kind.OTHER : Step.Kind.POST,
+                    requests.get(position)
+                            .compose(state -> state.with(
+                                    withCopies.computeIfAbsent(state.memory(), memory -> memory.with(copied)))));
         }
     }
 

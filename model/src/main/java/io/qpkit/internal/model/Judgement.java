@@ -73,9 +73,9 @@ final class Judgement {
     }
 
     Groups.Group join(List<GroupKey> keys) {
-if (groups.areJoined(keys)) {
-return groups.of(keys.get(0));
-}
+        if (groups.areJoined(keys)) {
+            return groups.of(keys.get(0));
+        }
         List<Groups.Group> parts = groups.of(keys);
         groups = groups.joining(keys, model.context);
         Groups.Group joined = groups.of(keys.get(0));
@@ -89,7 +89,10 @@ return groups.of(keys.get(0));
         StateSet before = group.states();
         Situation situation = situation(before);
         for (Violation violation : result.violations()) {
-            add(violation.situation().type() == null ? violation.in(violation.situation().missing() ? situation.asMissing() : situation) : violation);
+            add(
+                    violation.situation().type() == null
+                            ? violation.in(violation.situation().missing() ? situation.asMissing() : situation)
+                            : violation);
         }
         noteDropout(before, result.next(), !result.violations().isEmpty());
         note(result.next().hits(), before.hits(), situation);
@@ -133,7 +136,7 @@ return groups.of(keys.get(0));
     }
 
     private void note(RuleHits now, RuleHits known, Situation situation) {
-now.assumedBeyond(known).forEach(this::add);
+        now.assumedBeyond(known).forEach(this::add);
         for (RuleHit hit : now.beyond(known, model.rules())) {
             hits.add(hit);
             if (hit.isDeparture()) {

@@ -69,18 +69,20 @@ public final class Verdict {
     }
 
     /** Departures that are not yet certain, and will be if the QPs concerned come to rest as near to the rules as they can. */
-public List<Violation> likelyDepartures() {
-List<Violation> likely = new ArrayList<>();
-for (Change change : changes) {
-StateSet states = change.after();
-if (!states.isCertain() && states.resting().get(0).departures() > 0) {
-RuleHits hits = states.likely().get(0).hits();
-likely.addAll(hits.assumedBeyond(states.hits()));
-hits.beyond(states.hits(), next.rules()).stream().filter(RuleHit::isDeparture).forEach(hit -> likely.add(Violation.departure(hit, change.situation())));
-}
-}
-return likely;
-}
+    public List<Violation> likelyDepartures() {
+        List<Violation> likely = new ArrayList<>();
+        for (Change change : changes) {
+            StateSet states = change.after();
+            if (!states.isCertain() && states.resting().get(0).departures() > 0) {
+                RuleHits hits = states.likely().get(0).hits();
+                likely.addAll(hits.assumedBeyond(states.hits()));
+                hits.beyond(states.hits(), next.rules()).stream()
+                        .filter(RuleHit::isDeparture)
+                        .forEach(hit -> likely.add(Violation.departure(hit, change.situation())));
+            }
+        }
+        return likely;
+    }
 
     /** Whether the QPs concerned could be in one state only, and stayed in it. */
     public boolean wasCertain() {

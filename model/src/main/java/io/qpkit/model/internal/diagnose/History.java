@@ -37,7 +37,9 @@ public record History(Fifo<Observation> observations) {
         Post elsewhere = null;
         for (int at = observations.size() - 1; at >= 0; at--) {
             Post post = postAt(at, completion.wrId());
-            if (post != null && post.side().mayHave(completion) && !(post.queue() instanceof Qp qp && qp.qpNum() != completion.qpNum())) {
+            if (post != null
+                    && post.side().mayHave(completion)
+                    && !(post.queue() instanceof Qp qp && qp.qpNum() != completion.qpNum())) {
                 return Optional.of(post);
             }
             elsewhere = elsewhere == null ? post : elsewhere;

@@ -49,16 +49,22 @@ public record Match(
     public boolean overtakes(ExpectedCompletion skipped) {
         return skipped.presence() == ExpectedCompletion.Presence.OPEN
                 || later(skipped).isPresent();
-}
+    }
 
-private Optional<Completion> later(ExpectedCompletion skipped) {
-return polled.completions().stream().skip(entry + 1L).filter(found -> found.wrId() == skipped.wrId()).findFirst();
-}
+    private Optional<Completion> later(ExpectedCompletion skipped) {
+        return polled.completions().stream()
+                .skip(entry + 1L)
+                .filter(found -> found.wrId() == skipped.wrId())
+                .findFirst();
+    }
 
     /** Whether it or one that it skips is a flush. */
     public boolean involvesFlush() {
         return completion().status() == WcStatus.WR_FLUSH_ERR
-                || skipped().stream().anyMatch(ahead -> later(ahead).map(found -> found.status() == WcStatus.WR_FLUSH_ERR).orElse(ahead.isFlush()));
+                || skipped().stream()
+                        .anyMatch(ahead -> later(ahead)
+                                .map(found -> found.status() == WcStatus.WR_FLUSH_ERR)
+                                .orElse(ahead.isFlush()));
     }
 
     /** The rule is broken if the completion overtakes another, and kept if others are expected behind it. */

@@ -40,10 +40,11 @@ public final class Admission {
         this.accepts = rules.rule(accepts);
     }
 
-/** {@code device.answers}: a call that a sound device never refuses succeeds. */
-public static DeviceState deviceAnswers(DeviceState state, boolean answered, String expected) {
-return (answered ? state : state.beyondTheRules("the device does not answer")).check(RuleId.DEVICE_ANSWERS, answered, rule -> Violation.of(rule, expected));
-}
+    /** {@code device.answers}: a call that a sound device never refuses succeeds. */
+    public static DeviceState deviceAnswers(DeviceState state, boolean answered, String expected) {
+        return (answered ? state : state.beyondTheRules("the device does not answer"))
+                .check(RuleId.DEVICE_ANSWERS, answered, rule -> Violation.of(rule, expected));
+    }
 
     public void mustRefuse(RuleId rule, String why) {
         musts.add(new RefusalReason(rules.rule(rule), why, null));

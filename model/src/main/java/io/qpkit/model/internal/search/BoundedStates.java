@@ -3,10 +3,7 @@ package io.qpkit.model.internal.search;
 import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.Fifo;
-import io.qpkit.model.internal.state.Memory;
-import io.qpkit.model.internal.state.Move;
 import io.qpkit.model.internal.state.QueuePair;
-import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import java.util.HashSet;
 import java.util.List;
@@ -15,90 +12,89 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Busy queues as two bounds: the device is somewhere between what its completions have shown and {@code upper}, the
- * state in which it has done all that it can. A completion may always be late, so {@code upper} alone judges posts,
- * polls and queries. Only a call such as a modify, or an error, needs the states in between. They are listed again from
- * {@code shallow} if the queues were never deep. Otherwise {@code upper} stays as one possibility, and when the device
- * shows another, its QPs are judged each by itself.
+ * Busy queues of sound requests, as two bounds: the device is somewhere between what its completions have shown and
+ * {@code upper}, the state in which it has done them all. A completion may always be late, so {@code upper} alone judges
+ * posts, polls and queries. Only an error, or a call such as a modify, needs the states in between. They are then listed
+ * again or, if the queues have been too deep for that, given up for {@link GuessedStates}.
  *
  * @param shallow null once the queues are too deep to list
- * @param certain every state between the bounds leads to {@code upper}
  * @param senders the QPs that have sent since the states were last listed
  */
 record BoundedStates(
-        DeviceRules rules, DeviceState upper, @Nullable Shallow shallow, boolean certain, Set<Integer> senders)
-        implements StateSet {
+        DeviceRules rules, DeviceState upper, @Nullable Shallow shallow, Set<Integer> senders) implements StateSet {
     /** The states of a queue grow with the square of its depth, and with the cube once it is flushed. */
     private static final int DEEP = 20;
 
+    /** Each post makes every move of every state again. */
+    private static final int MOST_AT_A_POST = 2_000;
+
     private static final int MOST_STEPS = 500;
-    private static final String TOO_MANY = "the requests in flight can be in too many states";
 
     /** The last listing, and the steps since. */
     record Shallow(ListedStates start, Fifo<Step> steps) {}
 
     /** Empty if the states are better left as a list. */
-    static Optional<BoundedStates> of(DeviceRules rules, ListedStates listed) {
+    static Optional<StateSet> of(DeviceRules rules, ListedStates listed) {
         DeviceState upper = listed.resting().get(0);
-        Set<Integer> senders = new HashSet<>();
-        listed.states().forEach(state -> senders.addAll(sendersIn(state)));
-        boolean certain = listed.hasOneEnd() && isOrdered(upper, senders);
-        if (isDeep(upper)) {
-            return upper.followsPeers()
-                    ? Optional.of(new BoundedStates(rules, upper, null, certain, senders))
-                    : Optional.empty();
+        if (listed.hasOneEnd()) {
+            Set<Integer> senders = new HashSet<>();
+            listed.states().forEach(state -> senders.addAll(sendersIn(state)));
+            if (isOrdered(upper, senders)) {
+                return Optional.of(new BoundedStates(
+                        rules, upper, isDeep(upper) ? null : new Shallow(listed, Fifo.empty()), senders));
+            }
         }
-        return certain
-                ? Optional.of(new BoundedStates(rules, upper, new Shallow(listed, Fifo.empty()), true, senders))
+        return (isDeep(upper) || listed.states().size() > MOST_AT_A_POST) && upper.followsPeers()
+                ? Optional.of(GuessedStates.of(rules, upper, listed.states()))
                 : Optional.empty();
-    }
-
-    /** One possibility, where there are too many to list. */
-    static StateSet guessing(DeviceRules rules, DeviceState start) {
-        return new BoundedStates(rules, start, null, false, Set.of()).advanced(start, false, null);
     }
 
     @Override
     public Result after(Step step) {
-        DeviceState from = step.timing() == Step.Timing.RESTING ? resting().get(0) : upper;
-        List<DeviceState> results = step.applyAnyhow(from);
-        DeviceState next =
-                results.stream().filter(each -> !each.isViolated()).findFirst().orElse(results.get(0));
-        boolean commutes = certain && step.kind() != Step.Kind.OTHER && results.size() == 1;
-        if (shallow != null) {
-            // Which outcome a post shows may depend on how full the queue is.
-            boolean plain =
-                    commutes && !next.isViolated() && !(step.kind() == Step.Kind.POST && hasNewOutcome(from, next));
-            StateSet advanced = plain ? advanced(next, true, step) : null;
-            return advanced instanceof ListedStates || (advanced instanceof BoundedStates bounded && bounded.certain)
-                    ? new Result(advanced, List.of())
-                    : listAfter(listed(), step);
+        List<DeviceState> results = step.kind() == Step.Kind.OTHER ? List.of() : step.applyAnyhow(upper);
+        DeviceState next = results.size() == 1 ? results.get(0) : null;
+        // Which outcome a post shows may depend on how full the queue is.
+        if (next == null
+                || (shallow != null
+                        && (next.isViolated()
+                                || (step.kind() == Step.Kind.POST && Course.hasNewOutcome(upper, next))))) {
+            return ListedStates.after(unbounded(), step);
         }
-        if (!next.isViolated()) {
-            return new Result(advanced(next, commutes, step), List.of());
-        }
-        Violation first = next.violations().get(0);
-        if (!certain) {
-            return separated(upper).after(step);
-        }
-        if (first.mayMend() && step.timing() != Step.Timing.RESTING) {
+        Violation first = next.isViolated() ? next.violations().get(0) : null;
+        boolean overdue = step.timing() == Step.Timing.RESTING;
+        if (first != null && first.mayMend() && !overdue) {
             return new Result(this, List.of());
         }
-        DeviceState corrected = next.withViolations(List.of());
-        // Work that is overdue may have stopped anywhere.
-        return step.timing() == Step.Timing.RESTING && !first.mayMend()
-                ? new Result(separated(corrected), List.of(first))
-                : new Result(advanced(corrected, commutes, step), next.violations());
+        if (first != null && overdue && !first.mayMend()) {
+            // Work that is overdue may have stopped anywhere.
+            return new Result(GuessedStates.separated(rules, next.withViolations(List.of())), List.of(first));
+        }
+        Set<Integer> sent = new HashSet<>(senders);
+        sent.addAll(sendersIn(next));
+        Course course = Course.from(rules, next.withViolations(List.of()), false);
+        DeviceState end = course.end();
+        if (!course.only() || end.unknown() != null || !isOrdered(end, sent)) {
+            return first == null
+                    ? ListedStates.after(unbounded(), step)
+                    : new Result(GuessedStates.of(rules, end, List.of()), next.violations());
+        }
+        if (overdue || end.qps().stream().allMatch(BoundedStates::isAcknowledged)) {
+            return new Result(StateSet.of(rules, end), next.violations());
+        }
+        Shallow log = shallow == null || shallow.steps().size() == MOST_STEPS || isDeep(end)
+                ? null
+                : new Shallow(shallow.start(), shallow.steps().plus(step));
+        return new Result(new BoundedStates(rules, end, log, sent), next.violations());
     }
 
-    /** The states between the bounds, if the queues were never deep. */
-    StateSet listed() {
+    /** The states between the bounds, as far as they can be followed. */
+    StateSet unbounded() {
         if (shallow == null) {
-            return this;
+            return GuessedStates.of(rules, upper, List.of());
         }
         StateSet states = shallow.start();
         for (Step step : shallow.steps()) {
-            states = listAfter(states, step).next();
+            states = ListedStates.after(states, step).next();
         }
         return states;
     }
@@ -110,83 +106,12 @@ record BoundedStates(
 
     @Override
     public List<DeviceState> resting() {
-        DeviceState state = upper;
-        for (Move move = certain ? null : nextMove(rules.moves().apply(state), true);
-                move != null;
-                move = nextMove(rules.moves().apply(state), true)) {
-            state = move.state();
-        }
-        return List.of(state);
+        return states();
     }
 
     @Override
     public boolean mayBeBusy() {
         return true;
-    }
-
-    private static Result listAfter(StateSet states, Step step) {
-        return states instanceof ListedStates listed ? listed.listAfter(step) : states.after(step);
-    }
-
-    private StateSet separated(DeviceState state) {
-        return StateSet.of(rules, rules.separated().apply(state, TOO_MANY));
-    }
-
-    private StateSet advanced(DeviceState start, boolean wasCertain, @Nullable Step step) {
-        Set<Integer> sent = new HashSet<>(senders);
-        sent.addAll(sendersIn(start));
-        DeviceState state = start;
-        List<Move> moves = rules.moves().apply(state);
-        boolean routine = wasCertain;
-        for (Move move = nextMove(moves, false);
-                move != null && state.unknown() == null;
-                move = nextMove(moves, false)) {
-            routine &= moves.stream().noneMatch(other -> other.urgency() == Move.Urgency.OPTIONAL);
-            state = move.state();
-            moves = rules.moves().apply(state);
-        }
-        routine = routine
-                && moves.isEmpty()
-                && state.isRoutine()
-                && !hasNewOutcome(start, state)
-                && isOrdered(state, sent);
-        boolean boundsMeet = routine
-                ? (step != null && step.timing() == Step.Timing.RESTING)
-                        || state.qps().stream().allMatch(BoundedStates::isAcknowledged)
-                : state.qps().stream()
-                        .allMatch(qp -> qp.state() == QpState.RESET
-                                && qp.sq().expected().isEmpty()
-                                && qp.rq().expected().isEmpty());
-        if (state.unknown() != null || !state.followsPeers() || boundsMeet) {
-            return StateSet.of(rules, routine ? state : state.with(Memory.EMPTY));
-        }
-        boolean listable = shallow != null && step != null && shallow.steps().size() < MOST_STEPS && !isDeep(state);
-        return new BoundedStates(
-                rules,
-                state,
-                listable && shallow != null && step != null
-                        ? new Shallow(shallow.start(), shallow.steps().plus(step))
-                        : null,
-                routine,
-                sent);
-    }
-
-    /** Emptying the queues first keeps each move short. Without {@code timers}, a retry is made only if it succeeds. */
-    private static @Nullable Move nextMove(List<Move> moves, boolean timers) {
-        Move next = null;
-        for (Move move : moves) {
-            boolean due = move.urgency() == Move.Urgency.PROMPT
-                    || (move.urgency() == Move.Urgency.TIMED
-                            && (timers || move.state().isRoutine()));
-            next = due && (next == null || backlog(move.state()) < backlog(next.state())) ? move : next;
-        }
-        return next;
-    }
-
-    private static int backlog(DeviceState state) {
-        return state.qps().stream()
-                .mapToInt(qp -> qp.sends().size() + qp.transport().wire().size())
-                .sum();
     }
 
     private static boolean isAcknowledged(QueuePair qp) {
@@ -214,10 +139,5 @@ record BoundedStates(
                 .filter(qp -> !qp.sends().isEmpty() || !qp.transport().wire().isEmpty())
                 .map(QueuePair::index)
                 .toList();
-    }
-
-    private static boolean hasNewOutcome(DeviceState before, DeviceState after) {
-        return after.hits().beyond(before.hits(), after.context().rules()).stream()
-                .anyMatch(hit -> hit.outcome() != null);
     }
 }

@@ -39,13 +39,13 @@ public record Groups(DeviceRules rules, PMap<GroupKey, Integer> ids, PMap<Intege
     /** Each group once. */
     public List<Group> of(Collection<GroupKey> keys) {
         Map<Integer, Group> found = new TreeMap<>();
-for (GroupKey key : keys) {
-Integer id = ids.get(key);
-if (id != null) {
-found.computeIfAbsent(id, byId::get);
-}
-}
-return new ArrayList<>(found.values());
+        for (GroupKey key : keys) {
+            Integer id = ids.get(key);
+            if (id != null) {
+                found.computeIfAbsent(id, byId::get);
+            }
+        }
+        return new ArrayList<>(found.values());
     }
 
     public Collection<Group> all() {
@@ -72,7 +72,7 @@ return new ArrayList<>(found.values());
 
     /** Puts all the keys into one group, which is a new one if none has a group yet. */
     public Groups joining(Collection<GroupKey> keys, Context context) {
-        
+
         List<Group> parts = of(keys);
         Group largest = parts.stream()
                 .max(Comparator.comparingInt(group -> group.keys().size()))
@@ -121,7 +121,7 @@ return new ArrayList<>(found.values());
                 ? one
                 : other instanceof StateSet.Unjudged
                         ? other
-                        : BoundedStates.guessing(rules, one.states().get(0));
+                        : GuessedStates.of(rules, one.states().get(0), new StateSet.Unjudged(GuessedStates.TOO_MANY));
     }
 
     private StateSet both(StateSet first, StateSet second, Context context) {
@@ -144,11 +144,13 @@ return new ArrayList<>(found.values());
                             own -> Seq.map(
                                     other.states(), theirs -> own.in(context).and(theirs))));
         }
-        return BoundedStates.guessing(
-                rules, one.resting().get(0).in(context).and(other.resting().get(0)));
+        return GuessedStates.of(
+                rules,
+                one.resting().get(0).in(context).and(other.resting().get(0)),
+                new StateSet.Unjudged(GuessedStates.TOO_MANY));
     }
 
     private static StateSet listed(StateSet states) {
-        return states instanceof BoundedStates bounded ? bounded.listed() : states;
+        return states instanceof BoundedStates bounded ? bounded.unbounded() : states;
     }
 }

@@ -15,11 +15,11 @@ import java.util.Set;
 
 /** States one by one. With each, the list holds every state that the device can go on to by itself. */
 final class ListedStates implements StateSet {
-/** More than this many, counting each QP of each state, take too long to follow. */
-private static final int MOST = 50_000;
+    /** More than this many, counting each QP of each state, take too long to follow. */
+    private static final int MOST = 40_000;
 
     /** With more than this, a further post is cheaper to follow by bounds. */
-    static final int FEW = 9;
+    private static final int FEW = 9;
 
     /** Where no peer is followed, states differ only in which of several requests with one wr_id has completed. */
     private static final int MOST_WITHOUT_PEERS = 64;
@@ -29,21 +29,22 @@ private static final int MOST = 50_000;
 
     private final DeviceRules rules;
     private final List<DeviceState> all;
-/** For each state, that of its most pressing move. */
-private final List<Move.Urgency> urgencies;
+    /** For each state, that of its most pressing move. */
+    private final List<Move.Urgency> urgencies;
 
-private final boolean hasOptionalMoves;
-private final List<DeviceState> resting;
-private final RuleHits hits;
+    private final boolean hasOptionalMoves;
+    private final List<DeviceState> resting;
+    private final RuleHits hits;
 
-private ListedStates(DeviceRules rules, List<DeviceState> all, List<Move.Urgency> urgencies, boolean hasOptionalMoves) {
-this.rules = rules;
-this.all = all;
-this.urgencies = urgencies;
-this.hasOptionalMoves = hasOptionalMoves;
-this.resting = all.size() == 1 ? all : at(Step.Timing.RESTING);
-this.hits = StateSet.sharedHits(all);
-}
+    private ListedStates(
+            DeviceRules rules, List<DeviceState> all, List<Move.Urgency> urgencies, boolean hasOptionalMoves) {
+        this.rules = rules;
+        this.all = all;
+        this.urgencies = urgencies;
+        this.hasOptionalMoves = hasOptionalMoves;
+        this.resting = all.size() == 1 ? all : at(Step.Timing.RESTING);
+        this.hits = StateSet.sharedHits(all);
+    }
 
     static StateSet reachableFrom(DeviceRules rules, List<DeviceState> starts) {
         List<DeviceState> all = new ArrayList<>(merged(starts));
@@ -64,7 +65,7 @@ this.hits = StateSet.sharedHits(all);
                 return new Unjudged("too many requests have the same wr_id to tell them apart");
             }
             if (all.size() > 1 && all.size() * state.qps().size() > MOST) {
-                return BoundedStates.guessing(rules, all.get(0));
+                return GuessedStates.of(rules, all.get(0), all);
             }
             Move.Urgency most = Move.Urgency.OPTIONAL;
             for (Move move : rules.moves().apply(state)) {
@@ -75,50 +76,63 @@ this.hits = StateSet.sharedHits(all);
                 most = move.urgency().compareTo(most) > 0 ? move.urgency() : most;
                 hasOptionalMoves |= move.urgency() == Move.Urgency.OPTIONAL;
             }
-urgencies.add(most);
-}
-return new ListedStates(rules, all, urgencies, hasOptionalMoves);
-}
+            urgencies.add(most);
+        }
+        return new ListedStates(rules, all, urgencies, hasOptionalMoves);
+    }
 
     @Override
     public Result after(Step step) {
         return (step.kind() == Step.Kind.POST && all.size() > FEW
                         ? BoundedStates.of(rules, this)
-                        : Optional.<BoundedStates>empty())
+                        : Optional.<StateSet>empty())
                 .map(bounded -> bounded.after(step))
                 .orElseGet(() -> listAfter(step));
     }
 
+    /** Keeps a list a list. */
+    static Result after(StateSet states, Step step) {
+        return states instanceof ListedStates listed ? listed.listAfter(step) : states.after(step);
+    }
+
     @SuppressWarnings("ReferenceEquality")
-    Result listAfter(Step step) {
-List<DeviceState> fitting = new ArrayList<>(all.size());
-List<Move.Urgency> theirs = new ArrayList<>(all.size());
-boolean unchanged = true;
-boolean oneEach = true;
-for (int at = 0; at < all.size(); at++) {
-List<DeviceState> results = step.timing().admits(urgencies.get(at)) ? step.apply(all.get(at)) : List.of();
-for (DeviceState next : results) {
-if (!next.isViolated()) {
-unchanged &= next == all.get(at);
-fitting.add(next);
-theirs.add(urgencies.get(at));
-}
-}
-oneEach &= results.size() <= 1;
-}
-if (fitting.isEmpty()) {
-NearestStates nearest = NearestStates.of(rules, step, at(step.timing()), this);
-return new Result(reachableFrom(rules, nearest.states()), nearest.violations());
-}
-boolean allFit = oneEach && fitting.size() == all.size();
-if (allFit && unchanged) {
-return new Result(this, List.of());
-}
-// A look only filters. If what is left cannot lead to what was struck out, no move need be made again.
-boolean looks = step.kind() == Step.Kind.COMPLETION || (step.kind() == Step.Kind.LOOK && allFit);
-return new Result(looks && oneEach && all.size() > 1 && step.timing() == Step.Timing.NOTHING && all.stream().allMatch(state -> state.shared().cqs().isEmpty() && state.followsPeers())
-  ? filtered(fitting, theirs) : reachableFrom(rules, fitting), List.of());
-}
+    private Result listAfter(Step step) {
+        List<DeviceState> fitting = new ArrayList<>(all.size());
+        List<Move.Urgency> theirs = new ArrayList<>(all.size());
+        boolean unchanged = true;
+        boolean oneEach = true;
+        for (int at = 0; at < all.size(); at++) {
+            List<DeviceState> results = step.timing().admits(urgencies.get(at)) ? step.apply(all.get(at)) : List.of();
+            for (DeviceState next : results) {
+                if (!next.isViolated()) {
+                    unchanged &= next == all.get(at);
+                    fitting.add(next);
+                    theirs.add(urgencies.get(at));
+                }
+            }
+            oneEach &= results.size() <= 1;
+        }
+        if (fitting.isEmpty()) {
+            NearestStates nearest = NearestStates.of(rules, step, at(step.timing()), this);
+            return new Result(reachableFrom(rules, nearest.states()), nearest.violations());
+        }
+        boolean allFit = oneEach && fitting.size() == all.size();
+        if (allFit && unchanged) {
+            return new Result(this, List.of());
+        }
+        // A look only filters. If what is left cannot lead to what was struck out, no move need be made again.
+        boolean looks = step.kind() == Step.Kind.COMPLETION || (step.kind() == Step.Kind.LOOK && allFit);
+        return new Result(
+                looks
+                                && oneEach
+                                && all.size() > 1
+                                && step.timing() == Step.Timing.NOTHING
+                                && all.stream()
+                                        .allMatch(state -> state.shared().cqs().isEmpty() && state.followsPeers())
+                        ? filtered(fitting, theirs)
+                        : reachableFrom(rules, fitting),
+                List.of());
+    }
 
     private ListedStates filtered(List<DeviceState> states, List<Move.Urgency> theirs) {
         Map<DeviceState, Integer> places = new HashMap<>();
@@ -137,14 +151,14 @@ return new Result(looks && oneEach && all.size() > 1 && step.timing() == Step.Ti
     }
 
     private List<DeviceState> at(Step.Timing timing) {
-List<DeviceState> states = new ArrayList<>();
-for (int at = 0; at < all.size(); at++) {
-if (timing.admits(urgencies.get(at))) {
-states.add(all.get(at));
-}
-}
-return states;
-}
+        List<DeviceState> states = new ArrayList<>();
+        for (int at = 0; at < all.size(); at++) {
+            if (timing.admits(urgencies.get(at))) {
+                states.add(all.get(at));
+            }
+        }
+        return states;
+    }
 
     @Override
     public List<DeviceState> states() {

@@ -37,7 +37,8 @@ record NearestStates(List<Violation> violations, List<DeviceState> states) {
         Miss nearest = Collections.min(
                 misses,
                 Comparator.comparingInt((Miss miss) -> -miss.agreement())
-                        .thenComparing(miss -> !miss.wasResting()).thenComparing(Miss::isUndetermined)
+                        .thenComparing(miss -> !miss.wasResting())
+                        .thenComparing(Miss::isUndetermined)
                         .thenComparingInt(miss -> miss.corrected().departures())
                         .thenComparingInt(miss -> miss.violations().size()));
         List<Violation> violations = nearest.violations();
@@ -69,8 +70,8 @@ record NearestStates(List<Violation> violations, List<DeviceState> states) {
         List<DeviceState> corrected = misses.stream()
                 .filter(miss ->
                         miss.agreement() == nearest.agreement() || miss.rules().equals(nearest.rules()))
-.filter(miss -> miss.isUndetermined() == nearest.isUndetermined())
-.map(Miss::corrected)
+                .filter(miss -> miss.isUndetermined() == nearest.isUndetermined())
+                .map(Miss::corrected)
                 .toList();
         return new NearestStates(
                 mayMend ? Seq.replace(violations, 0, violations.get(0).mendable(true)) : violations,

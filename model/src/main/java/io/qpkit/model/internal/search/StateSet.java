@@ -6,7 +6,7 @@ import io.qpkit.model.internal.state.RuleHits;
 import java.util.List;
 
 /** The states that one group of QPs may be in. */
-public sealed interface StateSet permits ListedStates, BoundedStates, StateSet.Unjudged {
+public sealed interface StateSet permits ListedStates, BoundedStates, GuessedStates, StateSet.Unjudged {
     record Result(StateSet next, List<Violation> violations) {}
 
     /** The rules do not say what the group does. */
@@ -33,7 +33,7 @@ public sealed interface StateSet permits ListedStates, BoundedStates, StateSet.U
 
     Result after(Step step);
 
-    /** All of them or, of a deep queue, the upper bound. */
+    /** All of them or, of a deep queue, the one in which the device has got furthest. */
     List<DeviceState> states();
 
     /** Those in which the device need do nothing more. */
@@ -59,9 +59,9 @@ public sealed interface StateSet permits ListedStates, BoundedStates, StateSet.U
         if (resting.size() <= 1) {
             return resting;
         }
-int fewest = resting.stream().mapToInt(DeviceState::departures).min().orElse(0);
-return resting.stream().filter(state -> state.departures() == fewest).toList();
-}
+        int fewest = resting.stream().mapToInt(DeviceState::departures).min().orElse(0);
+        return resting.stream().filter(state -> state.departures() == fewest).toList();
+    }
 
     static RuleHits sharedHits(List<DeviceState> states) {
         RuleHits shared = states.isEmpty() ? RuleHits.NONE : states.get(0).hits();

@@ -25,8 +25,8 @@ public record Step(
         POST,
         /** It changes nothing that the device does. */
         LOOK,
-/** A look that takes a completion: a state that has it keeps it, whatever the device does next. */
-COMPLETION,
+        /** A look that takes a completion: a state that has it keeps it, whatever the device does next. */
+        COMPLETION,
         /** What it does may depend on how far the device has got. */
         OTHER
     }
@@ -38,11 +38,13 @@ COMPLETION,
         SETTLED,
         RESTING;
 
-/** Whether the device can still be in a state whose most pressing move is this. */
-boolean admits(Move.Urgency pending) {
-return this == NOTHING || pending == Move.Urgency.OPTIONAL || (this == SETTLED && pending == Move.Urgency.TIMED);
-}
-}
+        /** Whether the device can still be in a state whose most pressing move is this. */
+        boolean admits(Move.Urgency pending) {
+            return this == NOTHING
+                    || pending == Move.Urgency.OPTIONAL
+                    || (this == SETTLED && pending == Move.Urgency.TIMED);
+        }
+    }
 
     List<DeviceState> apply(DeviceState state) {
         return Seq.map(check.apply(state.in(before)), next -> next.in(after));

@@ -14,14 +14,20 @@ import org.jspecify.annotations.Nullable;
  * @param peersUnseen the other end of each QP is not observed, as in a traced program
  * @param foreseen the violations that the device's profile lists, if it has one
  */
-public record Context(RuleIndex rules, DeviceInfo device, Inventory inventory, Labels labels, boolean peersUnseen, @Nullable Predicate<Violation> foreseen) {
-public Context(RuleIndex rules, DeviceInfo device, Inventory inventory, Labels labels, boolean peersUnseen) {
-this(rules, device, inventory, labels, peersUnseen, null);
-}
+public record Context(
+        RuleIndex rules,
+        DeviceInfo device,
+        Inventory inventory,
+        Labels labels,
+        boolean peersUnseen,
+        @Nullable Predicate<Violation> foreseen) {
+    public Context(RuleIndex rules, DeviceInfo device, Inventory inventory, Labels labels, boolean peersUnseen) {
+        this(rules, device, inventory, labels, peersUnseen, null);
+    }
 
-public boolean foresees(Supplier<Violation> violation) {
-return foreseen != null && foreseen.test(violation.get());
-}
+    public boolean foresees(Supplier<Violation> violation) {
+        return foreseen != null && foreseen.test(violation.get());
+    }
 
     @SuppressWarnings("ReferenceEquality")
     public Context with(Inventory changed) {

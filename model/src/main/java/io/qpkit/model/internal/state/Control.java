@@ -39,7 +39,7 @@ public record Control(
         /** It let a deadline pass with work to do. Until its next post or modify, it need do nothing. */
         STALLED,
         /** As its profile says, it need start no send until the next post. */
-AWAITS_POST,
+        AWAITS_POST,
         /** What its peer does is not followed, so it is judged by itself. */
         PEER_UNSEEN,
         DESTROYED

@@ -186,7 +186,7 @@ public record DeviceState(
     }
 
     public DeviceState forgetting(List<Span> spans) {
-return spans.isEmpty() ? this : with(memory.forget(spans));
+        return spans.isEmpty() ? this : with(memory.forget(spans));
     }
 
     public DeviceState keeping(RuleId id) {
@@ -250,7 +250,10 @@ return spans.isEmpty() ? this : with(memory.forget(spans));
 
     /** One state if the device's profile lists the violation, or none. It is reported once every state assumes it. */
     public List<DeviceState> assuming(Supplier<Violation> violation) {
-        return context.foresees(violation) ? List.of(new DeviceState(context, qps, shared, memory, hits.assuming(violation.get()), violations, unknown)) : List.of();
+        return context.foresees(violation)
+                ? List.of(new DeviceState(
+                        context, qps, shared, memory, hits.assuming(violation.get()), violations, unknown))
+                : List.of();
     }
 
     public int departures() {

@@ -103,7 +103,8 @@ public record ExpectedCompletion(
     }
 
     public Violation missingOn(QueuePair qp) {
-        return Violation.of(rules.get(0), this::describe).in(qp.situation().withSignaled(signaled).asMissing());
+        return Violation.of(rules.get(0), this::describe)
+                .in(qp.situation().withSignaled(signaled).asMissing());
     }
 
     public String describe() {
@@ -131,6 +132,9 @@ public record ExpectedCompletion(
 
     @Override
     public int hashCode() {
-        return Long.hashCode(wrId) * 31 + (isSilent() ? 0 : statuses.get(0).hashCode());
+        return Long.hashCode(wrId) * 31
+                + (isSilent() || detail != null
+                        ? 0
+                        : statuses.get(0).hashCode() + rules.get(0).hashCode());
     }
 }

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * to grow takes the free slot behind it, and any other copies. So the versions of one list belong to one thread.
  */
 public final class Fifo<T> extends AbstractList<T> implements RandomAccess {
-    /** A deep queue's states differ near its front. */
-    private static final int HASHED = 24;
+    /** A deep queue's states differ near its ends. */
+    private static final int HASHED = 16;
 
     private static final Fifo<?> EMPTY = new Fifo<>(new Object[0], 0, 0);
 
@@ -66,9 +66,9 @@ public final class Fifo<T> extends AbstractList<T> implements RandomAccess {
     }
 
     /** Unlike {@link #hashCode}, it takes constant time. */
-    int frontHash() {
+    int quickHash() {
         int hash = size();
-        for (int at = from; at < Math.min(to, from + HASHED); at++) {
+        for (int at = from; at < to; at = at == from + HASHED ? Math.max(at + 1, to - HASHED) : at + 1) {
             hash = hash * 31 + Objects.hashCode(items[at]);
         }
         return hash;

@@ -159,7 +159,9 @@ public final class InFlight {
     private static boolean mayRun(DeviceState state, QueuePair qp, Send send, int fetchesAhead) {
         boolean allowed = state.allows(qp, Operation.START_SEND)
                 || (send.is(Send.Mark.STARTED) && state.allows(qp, Operation.FINISH_SEND));
-        return allowed && !qp.is(Control.Flag.AWAITS_POST) && !(fetchesAhead > 0 && send.request().wr().has(SendFlag.FENCE))
+        return allowed
+                && !qp.is(Control.Flag.AWAITS_POST)
+                && !(fetchesAhead > 0 && send.request().wr().has(SendFlag.FENCE))
                 && !exceedsDepth(qp, send, fetchesAhead);
     }
 

@@ -14,6 +14,7 @@ import io.qpkit.verbs.RecvWr;
 import io.qpkit.verbs.SendFlag;
 import io.qpkit.verbs.SendWr;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +71,10 @@ public record QueuePair(
 
     /** Whether it has nothing under way. */
     public boolean isIdle() {
-        return sends().isEmpty() && transport.wire().isEmpty() && !is(Control.Flag.DRAINING) && transport.mig() == MigState.MIGRATED;
+        return sends().isEmpty()
+                && transport.wire().isEmpty()
+                && !is(Control.Flag.DRAINING)
+                && transport.mig() == MigState.MIGRATED;
     }
 
     QueuePair essentials() {
@@ -90,12 +94,26 @@ public record QueuePair(
     }
 
     QueuePair withOverdueOf(QueuePair other) {
+        return tolerating(side -> other.queue(side).overdue());
+    }
+
+    /** Lets the other's completions from before a reset come too. */
+    public QueuePair withStaleOf(QueuePair other) {
+        return withOverdueOf(other)
+                .tolerating(side -> other.queue(side)
+                        .expected()
+                        .subList(0, other.queue(side).stale()));
+    }
+
+    private QueuePair tolerating(Function<Side, List<ExpectedCompletion>> completions) {
         QueuePair either = this;
         for (Side side : Side.values()) {
             List<ExpectedCompletion> own = queue(side).overdue();
-            List<ExpectedCompletion> more = other.queue(side).overdue().stream()
-                    .filter(late -> own.stream().noneMatch(known -> known.wrId() == late.wrId()))
-                    .toList();
+            List<ExpectedCompletion> more = completions.apply(side).isEmpty()
+                    ? List.of()
+                    : completions.apply(side).stream()
+                            .filter(late -> own.stream().noneMatch(known -> known.wrId() == late.wrId()))
+                            .toList();
             either = more.isEmpty() ? either : either.with(side, queue(side).withOverdue(Seq.concat(own, more)));
         }
         return either;
@@ -104,7 +122,8 @@ public record QueuePair(
     boolean isRoutine() {
         return !is(Control.Flag.FAILED)
                 && !is(Control.Flag.DRAINING)
-                && !is(Control.Flag.STALLED) && !is(Control.Flag.AWAITS_POST)
+                && !is(Control.Flag.STALLED)
+                && !is(Control.Flag.AWAITS_POST)
                 && transport.lastDrop() == null
                 && transport.mig() == MigState.MIGRATED
                 && (sends().isEmpty()
@@ -155,7 +174,7 @@ public record QueuePair(
     public int hashCode() {
         return ((control.flags().hashCode() * 31 + state().code()) * 31 + sq.hashCode()) * 961
                 + rq.entries().size() * 31
-                + rq.expected().frontHash()
+                + rq.expected().quickHash()
                 + transport.hashCode();
     }
 

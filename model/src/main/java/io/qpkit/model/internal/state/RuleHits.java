@@ -46,7 +46,10 @@ public final class RuleHits {
     }
 
     RuleHits with(RuleHits other) {
-        return new RuleHits(combined(other, (own, theirs) -> own | theirs), Seq.concat(assumed, other.assumedBeyond(this)), departures + other.departures);
+        return new RuleHits(
+                combined(other, (own, theirs) -> own | theirs),
+                Seq.concat(assumed, other.assumedBeyond(this)),
+                departures + other.departures);
     }
 
     public RuleHits without(List<RuleHit> gone) {
@@ -54,8 +57,14 @@ public final class RuleHits {
     }
 
     public RuleHits sharedWith(RuleHits other) {
-        return equals(other) ? this : new RuleHits(
-            combined(other, (own, theirs) -> own & theirs), assumed.isEmpty() ? assumed : assumed.stream().filter(other::assumes).toList(), Math.min(departures, other.departures));
+        return equals(other)
+                ? this
+                : new RuleHits(
+                        combined(other, (own, theirs) -> own & theirs),
+                        assumed.isEmpty()
+                                ? assumed
+                                : assumed.stream().filter(other::assumes).toList(),
+                        Math.min(departures, other.departures));
     }
 
     /** Those that {@code known} lacks. */
@@ -71,12 +80,21 @@ public final class RuleHits {
     }
 
     public List<Violation> assumedBeyond(RuleHits known) {
-        return assumed.isEmpty() ? assumed : assumed.stream().filter(violation -> !known.assumes(violation)).toList();
+        return assumed.isEmpty()
+                ? assumed
+                : assumed.stream()
+                        .filter(violation -> !known.assumes(violation))
+                        .toList();
     }
 
     /** How far the state is from the rules. */
     int departures(RuleIndex rules) {
-        return assumed.size() + (departures == 0 ? 0 : (int) beyond(NONE, rules).stream().filter(RuleHit::isDeparture).count());
+        return assumed.size()
+                + (departures == 0
+                        ? 0
+                        : (int) beyond(NONE, rules).stream()
+                                .filter(RuleHit::isDeparture)
+                                .count());
     }
 
     private boolean assumes(Violation violation) {

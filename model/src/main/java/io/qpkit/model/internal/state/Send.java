@@ -31,8 +31,8 @@ public record Send(
         UNANSWERED,
         /** It is unanswered, and will not be sent again. */
         OUT_OF_TRIES,
-/** It is unanswered, and will be sent again although it has no retries. */
-REPEATS,
+        /** It is unanswered, and will be sent again although it has no retries. */
+        REPEATS,
         /** It was sent and found no receive. */
         NOT_READY,
         /** Its retries do not run out. */

@@ -9,8 +9,10 @@ public enum Side {
     SEND,
     RECV;
 
-/** A failed completion does not say which queue it is from. */
-public boolean mayHave(Completion completion) {
-return completion.status() != WcStatus.SUCCESS || (this == RECV) == (completion.opcode() == WcOpcode.RECV || completion.opcode() == WcOpcode.RECV_RDMA_WITH_IMM);
-}
+    /** A failed completion does not say which queue it is from. */
+    public boolean mayHave(Completion completion) {
+        return completion.status() != WcStatus.SUCCESS
+                || (this == RECV)
+                        == (completion.opcode() == WcOpcode.RECV || completion.opcode() == WcOpcode.RECV_RDMA_WITH_IMM);
+    }
 }

@@ -101,6 +101,6 @@ public record WorkQueue<T>(
 
     @Override
     public int hashCode() {
-        return entries.frontHash() * 961 + expected.frontHash();
+        return entries.quickHash() * 961 + expected.quickHash();
     }
 }

@@ -15,7 +15,8 @@ public record Condition(
         Set<QpState> states,
         @Nullable Boolean srq,
         @Nullable Boolean signaled,
-        @Nullable Boolean setsState, @Nullable Boolean missing,
+        @Nullable Boolean setsState,
+        @Nullable Boolean missing,
         Set<QpField> fields) {
     public static final Condition ALWAYS = new Condition(Set.of(), Set.of(), null, null, null, null, Set.of());
 
@@ -26,7 +27,8 @@ public record Condition(
                 anyOf(node, "state", Names.STATES),
                 flag(node, "srq"),
                 flag(node, "signaled"),
-                flag(node, "sets_state"), flag(node, "missing"),
+                flag(node, "sets_state"),
+                flag(node, "missing"),
                 anyOf(node, "field", Names.FIELDS));
         if (condition.equals(ALWAYS)) {
             throw node.error("'when' is empty; delete it if the departure shows everywhere");
@@ -36,9 +38,17 @@ public record Condition(
 
     void write(ObjectNode node) {
         types.stream().sorted().forEach(type -> node.withArrayProperty("type").add(type.name()));
-        states.stream().sorted().forEach(state -> node.withArrayProperty("state").add(state.name()));
-        fields.stream().sorted().forEach(field -> node.withArrayProperty("field").add(field.cName()));
-        node.put("srq", srq).put("signaled", signaled).put("sets_state", setsState).put("missing", missing).removeNulls();
+        states.stream()
+                .sorted()
+                .forEach(state -> node.withArrayProperty("state").add(state.name()));
+        fields.stream()
+                .sorted()
+                .forEach(field -> node.withArrayProperty("field").add(field.cName()));
+        node.put("srq", srq)
+                .put("signaled", signaled)
+                .put("sets_state", setsState)
+                .put("missing", missing)
+                .removeNulls();
     }
 
     /** A part that the situation does not know meets no condition. */
@@ -46,7 +56,8 @@ public record Condition(
         return allows(types, situation.type())
                 && allows(states, situation.state())
                 && allows(fields, situation.field())
-                && (missing == null || missing == situation.missing()) && (srq == null || srq.equals(situation.srq()))
+                && (missing == null || missing == situation.missing())
+                && (srq == null || srq.equals(situation.srq()))
                 && (signaled == null || signaled.equals(situation.signaled()))
                 && (setsState == null || setsState.equals(situation.setsState()));
     }

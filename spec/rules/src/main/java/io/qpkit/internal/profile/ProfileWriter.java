@@ -59,9 +59,9 @@ public final class ProfileWriter {
         if (departure.outcome() != null) {
             node.put("outcome", departure.outcome());
         }
-if (!departure.when().equals(Condition.ALWAYS)) {
-departure.when().write(node.putObject("when"));
-}
+        if (!departure.when().equals(Condition.ALWAYS)) {
+            departure.when().write(node.putObject("when"));
+        }
         node.put("says", departure.says()).put("source", departure.source());
         node.put("evidence", departure.evidence().name().toLowerCase(Locale.ROOT));
         if (departure.sometimes()) {

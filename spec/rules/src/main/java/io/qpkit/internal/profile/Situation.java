@@ -15,7 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param missing whether something failed to come, as against coming wrong
  * @param field the member that a query got wrong
  */
-public record Situation(@Nullable QpType type, @Nullable QpState state, @Nullable Boolean srq, @Nullable Boolean signaled, @Nullable Boolean setsState, boolean missing, @Nullable QpField field) {
+public record Situation(
+        @Nullable QpType type,
+        @Nullable QpState state,
+        @Nullable Boolean srq,
+        @Nullable Boolean signaled,
+        @Nullable Boolean setsState,
+        boolean missing,
+        @Nullable QpField field) {
     public static final Situation UNKNOWN = of(null, null, null);
 
     public static Situation of(@Nullable QpType type, @Nullable QpState state, @Nullable Boolean srq) {

@@ -40,12 +40,16 @@ final class DrainBugs {
 
         @Override
         protected void send(TrackedQp qp, SendWr wr) throws VerbsException {
-            super.send(qp, wr);
-            if (qp.type() == QpType.UC
+            boolean starts = qp.type() == QpType.UC
                     && qp.state() == QpState.SQD
-                    && !query(qp).sqDraining()) {
+                    && !query(qp).sqDraining();
+            if (starts) {
                 qp.moveTo(QpState.RTS);
-                if (qp.state() == QpState.RTS) {
+            }
+            try {
+                super.send(qp, wr);
+            } finally {
+                if (starts && qp.state() == QpState.RTS) {
                     qp.moveTo(QpState.SQD);
                 }
             }

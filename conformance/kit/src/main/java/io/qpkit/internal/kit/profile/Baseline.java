@@ -51,22 +51,27 @@ public final class Baseline {
                 + (device.name().equals(now.name()) ? "." : ", on another device: " + device.name() + "."));
     }
 
-Optional<String> whyKnown(CaseResult result, Finding finding) {
-Set<Signature> earlier = findings.getOrDefault(result.id(), Set.of());
-if (earlier.contains(Signature.of(finding))) {
-return Optional.of("The baseline has it too.");
-}
-int end = endedAt.getOrDefault(result.id(), Integer.MAX_VALUE);
-// Such a report blames a send that SQD left waiting on the error that it did not meet.
-boolean stillEnds = result.findings().stream().anyMatch(now -> now.outcome() == null && stepOf(now) == end
-   && (earlier.contains(Signature.of(now)) || now.rule().id().equals(RuleId.SQD_RESUMES.id())));
-return stillEnds && stepOf(finding) >= end && finding.log().isEmpty()
- ? Optional.of("The baseline's case ended at step " + end + "; record a new baseline to compare what follows.") : Optional.empty();
-}
+    Optional<String> whyKnown(CaseResult result, Finding finding) {
+        Set<Signature> earlier = findings.getOrDefault(result.id(), Set.of());
+        if (earlier.contains(Signature.of(finding))) {
+            return Optional.of("The baseline has it too.");
+        }
+        int end = endedAt.getOrDefault(result.id(), Integer.MAX_VALUE);
+        // Such a report blames a send that SQD left waiting on the error that it did not meet.
+        boolean stillEnds = result.findings().stream()
+                .anyMatch(now -> now.outcome() == null
+                        && stepOf(now) == end
+                        && (earlier.contains(Signature.of(now))
+                                || now.rule().id().equals(RuleId.SQD_RESUMES.id())));
+        return stillEnds && stepOf(finding) >= end && finding.log().isEmpty()
+                ? Optional.of(
+                        "The baseline's case ended at step " + end + "; record a new baseline to compare what follows.")
+                : Optional.empty();
+    }
 
-private static int stepOf(Finding finding) {
-return finding.lastStep().map(TraceLine::number).orElse(0);
-}
+    private static int stepOf(Finding finding) {
+        return finding.lastStep().map(TraceLine::number).orElse(0);
+    }
 
     List<Remark> remarks(RunReport report) {
         List<Remark> remarks = new ArrayList<>();

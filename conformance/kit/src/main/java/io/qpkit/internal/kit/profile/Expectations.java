@@ -43,8 +43,7 @@ public final class Expectations {
         List<Finding> fresh = new ArrayList<>();
         List<Finding> known = new ArrayList<>();
         for (Finding finding : result.findings()) {
-            whyKnown(result, finding)
-                    .ifPresentOrElse(why -> known.add(finding.knownAs(why)), () -> fresh.add(finding));
+            whyKnown(result, finding).ifPresentOrElse(why -> known.add(finding.knownAs(why)), () -> fresh.add(finding));
         }
         if (known.isEmpty()) {
             return result;

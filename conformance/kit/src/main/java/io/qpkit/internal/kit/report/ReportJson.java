@@ -198,7 +198,8 @@ record ReportJson(
             @OptionalKey @Nullable QpState state,
             @OptionalKey @Nullable Boolean srq,
             @OptionalKey @Nullable Boolean signaled,
-            @OptionalKey @Nullable Boolean setsState, @OptionalKey @Nullable Boolean missing,
+            @OptionalKey @Nullable Boolean setsState,
+            @OptionalKey @Nullable Boolean missing,
             @OptionalKey @Nullable String field) {
         static @Nullable When of(Situation in) {
             return in.equals(Situation.UNKNOWN)
@@ -208,7 +209,8 @@ record ReportJson(
                             in.state(),
                             in.srq(),
                             in.signaled(),
-                            in.setsState(), in.missing() ? Boolean.TRUE : null,
+                            in.setsState(),
+                            in.missing() ? Boolean.TRUE : null,
                             in.field() == null ? null : in.field().cName());
         }
 
@@ -217,7 +219,9 @@ record ReportJson(
                     type,
                     state,
                     srq,
-                    signaled, setsState, Boolean.TRUE.equals(missing),
+                    signaled,
+                    setsState,
+                    Boolean.TRUE.equals(missing),
                     field == null ? null : Names.FIELDS.find(field).orElse(null));
         }
     }

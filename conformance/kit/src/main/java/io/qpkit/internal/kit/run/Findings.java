@@ -94,7 +94,10 @@ final class Findings {
 
     /** For something that the device may leave undone, before any call has shown it. */
     boolean isListed(Violation violation) {
-        return profile.stream().anyMatch(departure -> !departure.sometimes() && departure.explains(violation.rule(), null, violation.situation(), caseId, "poll_cq -> nothing"));
+        return profile.stream()
+                .anyMatch(departure -> !departure.sometimes()
+                        && departure.explains(
+                                violation.rule(), null, violation.situation(), caseId, "poll_cq -> nothing"));
     }
 
     boolean hasViolation() {

@@ -80,7 +80,9 @@ final class JudgedCalls {
         this.labels = labels;
         this.rules = rules;
         this.transcript = transcript;
-        this.start = findings.hasProfile() ? Model.of(rules, device, labels, findings::isListed) : Model.of(rules, device, labels);
+        this.start = findings.hasProfile()
+                ? Model.of(rules, device, labels, findings::isListed)
+                : Model.of(rules, device, labels);
         this.model = start;
     }
 

@@ -3,24 +3,32 @@ package io.qpkit.internal.kit.inject;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qpkit.internal.kit.profile.Expectations;
+import io.qpkit.internal.kit.profile.ProfileCheck;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.kit.run.DeviceSource;
 import io.qpkit.internal.kit.run.HostChecks;
 import io.qpkit.internal.kit.run.RunSettings;
 import io.qpkit.internal.kit.run.Runner;
 import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.internal.kit.suite.Suite;
+import io.qpkit.internal.profile.Profile;
+import io.qpkit.internal.profile.Profiles;
 import io.qpkit.rules.InputException;
 import io.qpkit.rules.Level;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.softroce.SoftRoce;
 import io.qpkit.verbs.Device;
+import io.qpkit.verbs.DeviceOptions;
 import io.qpkit.verbs.DeviceUnavailableException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -32,6 +40,12 @@ class SeededBugTest {
     private static final RuleBook RULES = RuleBook.standard();
     private static final Map<String, Case> SUITE =
             Suite.cases(RULES).stream().collect(Collectors.toMap(Case::id, each -> each));
+
+    private static final Profile RXE = new Profiles(RULES).find("rxe");
+
+    /** rxe leaves held sends waiting too, and raises neither PATH_MIG nor QP_LAST_WQE_REACHED. */
+    private static final Set<String> RXE_HAS =
+            Set.of("sqd-resume-needs-doorbell", "migration-silent", "last-wqe-as-fatal");
 
     @ParameterizedTest(name = "{0}")
     @CsvFileSource(resources = "sightings.txt", delimiter = '|')
@@ -47,6 +61,20 @@ class SeededBugTest {
         assertThat(run(caseId, InterceptingDevice::new).outcome())
                 .as("without the bug")
                 .isEqualTo(Outcome.PASSED);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvFileSource(resources = "sightings.txt", delimiter = '|')
+    void rxesProfileHidesNoSeededBug(String name, String caseId) throws DeviceUnavailableException {
+        CaseResult result = runOnRxe(caseId, SeededBug.named(name)::wrap);
+        CaseResult without = runOnRxe(caseId, InterceptingDevice::new);
+
+        assertThat(without.outcome()).isIn(Outcome.PASSED, Outcome.KNOWN);
+        if (RXE_HAS.contains(name)) {
+            assertThat(result.findings()).isNotEmpty().isEqualTo(without.findings());
+        } else {
+            assertThat(result.outcome()).isEqualTo(Outcome.FAILED);
+        }
     }
 
     @Test
@@ -82,6 +110,14 @@ class SeededBugTest {
 
     private static String family(Rule rule) {
         return rule.id().substring(0, rule.id().indexOf('.'));
+    }
+
+    private static CaseResult runOnRxe(String caseId, UnaryOperator<Device> wrapper) throws DeviceUnavailableException {
+        DeviceSource rxe = () -> wrapper.apply(new SoftRoce().open("soft:rxe", DeviceOptions.NONE));
+        try (Runner runner = Runner.open(RULES, rxe, RunSettings.standard().withProfile(device -> Optional.of(RXE)))) {
+            return new Expectations(runner.device(), new ProfileCheck(RXE, List.of()), null, List.of())
+                    .apply(runner.run(SUITE.get(caseId)), false);
+        }
     }
 
     private static CaseResult run(String caseId, UnaryOperator<Device> wrapper) throws DeviceUnavailableException {

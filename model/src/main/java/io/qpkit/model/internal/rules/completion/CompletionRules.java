@@ -30,13 +30,11 @@ final class CompletionRules {
         DeviceState judged = ownCq(taken(state, match), match);
         judged = inOrder(Flush.recvInOrder(Flush.sendInOrder(judged, match), match), match);
         for (ExpectedCompletion ahead : match.skipped()) {
-            judged = match.overtakes(ahead)
-                    ? judged
-                    : judged.violating(match.missing(ahead));
+            judged = match.overtakes(ahead) ? judged : judged.violating(match.missing(ahead));
         }
         if (!expected.statuses().contains(status)) {
             // Of one that was overdue, it is not certain what should have come.
-return List.of(match.position() < 0 ? judged : wrongStatus(judged, match));
+            return List.of(match.position() < 0 ? judged : wrongStatus(judged, match));
         }
         judged = StrayCompletion.expected(Flush.firstQueue(judged, match), status);
         for (Rule rule : expected.presence() == ExpectedCompletion.Presence.OWED ? expected.rules() : List.<Rule>of()) {

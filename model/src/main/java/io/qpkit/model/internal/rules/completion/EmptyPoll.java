@@ -55,13 +55,15 @@ public final class EmptyPoll {
         // A completion that was never made has raised no notification.
         DeviceState judged = state.with(qp.with(side, left.withOverdue(Seq.concat(queue.overdue(), owed))))
                 .with(state.shared().excusing(cq));
-ExpectedCompletion last = null;
-for (ExpectedCompletion missing : owed) {
-if (last == null || !last.rules().get(0).equals(missing.rules().get(0)) || !Objects.equals(last.signaled(), missing.signaled())) {
-judged = judged.violating(missing.missingOn(qp));
-}
-last = missing;
-}
+        ExpectedCompletion last = null;
+        for (ExpectedCompletion missing : owed) {
+            if (last == null
+                    || !last.rules().get(0).equals(missing.rules().get(0))
+                    || !Objects.equals(last.signaled(), missing.signaled())) {
+                judged = judged.violating(missing.missingOn(qp));
+            }
+            last = missing;
+        }
         return judged;
     }
 }

@@ -37,7 +37,11 @@ public final class CqEvents {
         }
         if (armed != null && state.context().foresees(() -> completion.missingOn(qp))) {
             // It may never be made, and then the next one notifies.
-            return overrun(added.with(added.shared().with(cq, null)).raising(ExpectedEvent.notification(cq, RuleId.CQ_NOTIFY_NEXT).asOptional()), cq);
+            return overrun(
+                    added.with(added.shared().with(cq, null))
+                            .raising(ExpectedEvent.notification(cq, RuleId.CQ_NOTIFY_NEXT)
+                                    .asOptional()),
+                    cq);
         }
         Optional<RuleId> notifies = armed == null
                 ? Optional.empty()
@@ -90,23 +94,31 @@ public final class CqEvents {
 
     /** {@code cq.overrun}: with one completion too many the event is optional, since some rings have a spare entry. */
     private static DeviceState overrun(DeviceState state, Cq cq) {
-if (state.sumOn(cq, WorkQueue::completions) <= cq.cqe()) {
-return state;
-}
-Shared shared = count(state, cq, WorkQueue::expected) > cq.cqe() ? state.shared().excusing(cq).with(cq, Shared.CqState.OVERRUN) : state.shared();
-return state.with(shared.forgetting(overrunEvent(cq).asOptional())).raising(overrunEvent(cq).asOptional());
-}
+        if (state.sumOn(cq, WorkQueue::completions) <= cq.cqe()) {
+            return state;
+        }
+        Shared shared = count(state, cq, WorkQueue::expected) > cq.cqe()
+                ? state.shared().excusing(cq).with(cq, Shared.CqState.OVERRUN)
+                : state.shared();
+        return state.with(shared.forgetting(overrunEvent(cq).asOptional()))
+                .raising(overrunEvent(cq).asOptional());
+    }
 
-/** Without those that the profile says will not be made. */
-private static long count(DeviceState state, Cq cq, Function<WorkQueue<?>, List<ExpectedCompletion>> which) {
-long count = 0;
-for (QueuePair qp : state.qps()) {
-for (Side side : Side.values()) {
-count += cq.equals(qp.cq(side)) ? which.apply(qp.queue(side)).stream().filter(one -> !one.isSilent() && !state.context().foresees(() -> one.missingOn(qp))).count() : 0;
-}
-}
-return count;
-}
+    /** Without those that the profile says will not be made. */
+    private static long count(DeviceState state, Cq cq, Function<WorkQueue<?>, List<ExpectedCompletion>> which) {
+        long count = 0;
+        for (QueuePair qp : state.qps()) {
+            for (Side side : Side.values()) {
+                count += cq.equals(qp.cq(side))
+                        ? which.apply(qp.queue(side)).stream()
+                                .filter(one ->
+                                        !one.isSilent() && !state.context().foresees(() -> one.missingOn(qp)))
+                                .count()
+                        : 0;
+            }
+        }
+        return count;
+    }
 
     /** An overrun CQ is unusable. Polled before its event came, it may have been emptied just in time. */
     public static DeviceState pollOverrun(DeviceState state, Cq cq) {

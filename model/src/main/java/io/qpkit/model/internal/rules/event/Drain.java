@@ -75,17 +75,29 @@ public final class Drain {
     }
 
     /** {@code sqd.resumes}: back in RTS, the held sends run without another post. */
-public static List<DeviceState> resumes(DeviceState state, int index) {
-QueuePair qp = state.qp(index);
-DeviceState resumed = state.with(qp.withSends(Seq.map(qp.sends(), send -> send.is(Send.Mark.STARTED) ? send.without(Send.Mark.STARTED) : send.with(Send.Mark.RESUMED))));
-List<DeviceState> stillHeld = qp.sends().stream().filter(send -> !send.is(Send.Mark.STARTED)).findFirst()
-  .map(held -> resumed.assuming(() -> notResumed(state, qp, held))).orElse(List.of());
-return Seq.concat(List.of(resumed), Seq.map(stillHeld, each -> each.change(index, own -> own.with(Control.Flag.AWAITS_POST, true))));
-}
+    public static List<DeviceState> resumes(DeviceState state, int index) {
+        QueuePair qp = state.qp(index);
+        DeviceState resumed = state.with(qp.withSends(Seq.map(
+                qp.sends(),
+                send -> send.is(Send.Mark.STARTED) ? send.without(Send.Mark.STARTED) : send.with(Send.Mark.RESUMED))));
+        List<DeviceState> stillHeld = qp.sends().stream()
+                .filter(send -> !send.is(Send.Mark.STARTED))
+                .findFirst()
+                .map(held -> resumed.assuming(() -> notResumed(state, qp, held)))
+                .orElse(List.of());
+        return Seq.concat(
+                List.of(resumed),
+                Seq.map(stillHeld, each -> each.change(index, own -> own.with(Control.Flag.AWAITS_POST, true))));
+    }
 
-public static Violation notResumed(DeviceState state, QueuePair qp, Send held) {
-return Violation.of(resumes(state), () -> "wr_id=" + Long.toUnsignedString(held.request().wr().wrId()) + " to run, as the QP is back in RTS").in(qp.situation().asMissing());
-}
+    public static Violation notResumed(DeviceState state, QueuePair qp, Send held) {
+        return Violation.of(
+                        resumes(state),
+                        () -> "wr_id="
+                                + Long.toUnsignedString(held.request().wr().wrId())
+                                + " to run, as the QP is back in RTS")
+                .in(qp.situation().asMissing());
+    }
 
     /** The rule that a held send keeps by running. */
     public static Rule resumes(DeviceState state) {

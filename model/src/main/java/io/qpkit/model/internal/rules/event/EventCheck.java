@@ -58,11 +58,10 @@ public final class EventCheck {
                 String what = owed.isNotification()
                         ? "a notification"
                         : owed.types().get(0).toString();
-                judged = judged.showing(
-                        owed.rule(), Outcome.MISSING, rule -> {
-Violation missing = violation(state, rule, owed.element(), what);
-return missing.in(missing.situation().asMissing());
-});
+                judged = judged.showing(owed.rule(), Outcome.MISSING, rule -> {
+                    Violation missing = violation(state, rule, owed.element(), what);
+                    return missing.in(missing.situation().asMissing());
+                });
                 Shared without = judged.shared().forgetting(owed);
                 // A CQ that did not take a failed completion for a solicited one is still armed.
                 boolean armed = owed.isNotification()

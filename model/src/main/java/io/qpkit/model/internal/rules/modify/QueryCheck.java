@@ -127,7 +127,9 @@ public record QueryCheck(QueuePair qp, QpAttr answer, boolean afterTraffic) {
         for (QpField field : FIELDS) {
             if (set.has(field) && answer.has(field) && isReported(state.device(), field) && !hasChanged(field)) {
                 List<DeviceState> fits = compare(judged, field, set.get(field), answer.get(field));
-                judged = fits.isEmpty() ? judged.violating(differs(unmasked(state, field).orElse(blamed), field, set.get(field))) : fits.get(0);
+                judged = fits.isEmpty()
+                        ? judged.violating(differs(unmasked(state, field).orElse(blamed), field, set.get(field)))
+                        : fits.get(0);
             }
         }
         AhAttr wanted = set.ahAttr().orElse(null);
@@ -141,8 +143,11 @@ public record QueryCheck(QueuePair qp, QpAttr answer, boolean afterTraffic) {
     /** The range rule that asks for the value to be masked, if it was not. */
     private Optional<Rule> unmasked(DeviceState state, QpField field) {
         return state.context().rules().ranges().stream()
-          .filter(range -> range.fields().contains(field) && Modification.isMasked(range) && !range.holds(answer.get(field), state.device()))
-          .map(RangeRule::rule).findFirst();
+                .filter(range -> range.fields().contains(field)
+                        && Modification.isMasked(range)
+                        && !range.holds(answer.get(field), state.device()))
+                .map(RangeRule::rule)
+                .findFirst();
     }
 
     private List<DeviceState> compare(DeviceState state, QpField field, long set, long reported) {

@@ -38,7 +38,9 @@ public record SendPost(DeviceState state, QueuePair qp, Request request) {
         }
         DeviceState judged = accepted().judge(refusal);
         if (refusal != null) {
-return state.allows(qp, Operation.POST_SEND) || qp.is(Control.Flag.PEER_UNSEEN) ? List.of(judged) : Seq.concat(List.of(judged), queuedAnyway(judged));
+            return state.allows(qp, Operation.POST_SEND) || qp.is(Control.Flag.PEER_UNSEEN)
+                    ? List.of(judged)
+                    : Seq.concat(List.of(judged), queuedAnyway(judged));
         }
         // A device that takes too much inline data may have copied it, or may have ignored the flag.
         if (isInlineAndTooLong() && !qp.is(Control.Flag.PEER_UNSEEN) && LocalErrors.hasBadLkey(state, qp, request)) {
@@ -121,8 +123,12 @@ return state.allows(qp, Operation.POST_SEND) || qp.is(Control.Flag.PEER_UNSEEN) 
     private List<DeviceState> queuedAnyway(DeviceState refused) {
         Send send = new Send(request, Set.of(), DataRules.inline(state, qp, request), null);
         return Seq.map(
-            refused.assuming(() -> Violation.of(Chain.refusedNoCompletion(state, false), "no trace of wr_id=" + Long.toUnsignedString(request.wr().wrId()) + ", which was refused").in(qp.situation())),
-            each -> each.with(qp.withSends(qp.sends().plus(send)).with(Control.Flag.AWAITS_POST, true)));
+                refused.assuming(() -> Violation.of(
+                                Chain.refusedNoCompletion(state, false),
+                                "no trace of wr_id="
+                                        + Long.toUnsignedString(request.wr().wrId()) + ", which was refused")
+                        .in(qp.situation())),
+                each -> each.with(qp.withSends(qp.sends().plus(send)).with(Control.Flag.AWAITS_POST, true)));
     }
 
     private Optional<String> uncovered() {

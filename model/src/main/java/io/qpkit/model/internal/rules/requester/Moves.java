@@ -27,13 +27,13 @@ public final class Moves {
 
     public static List<Move> from(DeviceState state) {
         List<Move> moves = new ArrayList<>();
-for (QueuePair qp : state.qps()) {
-if (!qp.isIdle() || !state.shared().cqs().isEmpty()) {
-List<Move> own = of(state, qp);
-boolean unobliged = qp.is(Control.Flag.STALLED) || qp.is(Control.Flag.PEER_UNSEEN);
-moves.addAll(unobliged ? Seq.map(own, move -> new Move(move.state(), Move.Urgency.OPTIONAL)) : own);
-}
-}
+        for (QueuePair qp : state.qps()) {
+            if (!qp.isIdle() || !state.shared().cqs().isEmpty()) {
+                List<Move> own = of(state, qp);
+                boolean unobliged = qp.is(Control.Flag.STALLED) || qp.is(Control.Flag.PEER_UNSEEN);
+                moves.addAll(unobliged ? Seq.map(own, move -> new Move(move.state(), Move.Urgency.OPTIONAL)) : own);
+            }
+        }
         return moves;
     }
 
@@ -60,9 +60,9 @@ moves.addAll(unobliged ? Seq.map(own, move -> new Move(move.state(), Move.Urgenc
         if (!qp.sends().isEmpty()) {
             moves.addAll(inTheSendQueue(state, qp));
         }
-if (qp.is(Control.Flag.AWAITS_POST) && qp.state() == QpState.RTS) {
-moves.add(new Move(state.with(qp.with(Control.Flag.AWAITS_POST, false)), Move.Urgency.OPTIONAL));
-}
+        if (qp.is(Control.Flag.AWAITS_POST) && qp.state() == QpState.RTS) {
+            moves.add(new Move(state.with(qp.with(Control.Flag.AWAITS_POST, false)), Move.Urgency.OPTIONAL));
+        }
         Drain.finish(state, qp).ifPresent(drained -> moves.add(new Move(drained, Move.Urgency.PROMPT)));
         if (qp.isLive() && !state.shared().cqs().isEmpty()) {
             moves.addAll(ErrorState.overrunStopsQp(state, qp));

@@ -35,8 +35,8 @@ final class Requester {
     private final Retries retries;
     private final Move.Urgency urgency;
 
-/** The errors in spite of which it runs. */
-private final List<Rule> ignored = new ArrayList<>(0);
+    /** The errors in spite of which it runs. */
+    private final List<Rule> ignored = new ArrayList<>(0);
 
     Requester(QueuePair qp, int position) {
         this.qp = qp;
@@ -65,7 +65,7 @@ private final List<Rule> ignored = new ArrayList<>(0);
                 unwritable = error;
             } else {
                 sound = ErrorOutcomes.ignoring(error, sound);
-ignored.add(error.rule());
+                ignored.add(error.rule());
             }
         }
         for (DeviceState each : sound) {
@@ -79,12 +79,13 @@ ignored.add(error.rule());
         // The error may lie past the first packet, or show only with an atomic's answer.
         DeviceState partial = CutMessages.partly(state, message(state))
                 .forgetting(error.fault() == Fault.ATOMIC_BUFFER ? request.remoteSpans() : List.of());
-if (error.fault() == Fault.DATAGRAM_TOO_LONG) {
-// The rule is blamed if the datagram turns up after all.
-for (QueuePair responder : InFlight.responder(state, message(state)).stream().toList()) {
-partial = partial.changeTransport(responder.index(), transport -> transport.dropped(error.rule()));
-}
-}
+        if (error.fault() == Fault.DATAGRAM_TOO_LONG) {
+            // The rule is blamed if the datagram turns up after all.
+            for (QueuePair responder :
+                    InFlight.responder(state, message(state)).stream().toList()) {
+                partial = partial.changeTransport(responder.index(), transport -> transport.dropped(error.rule()));
+            }
+        }
         return Seq.concat(
                 ErrorOutcomes.failSend(error, partial, qp.index(), position, Send.Cause.LOCAL, null),
                 Seq.map(
@@ -117,10 +118,12 @@ partial = partial.changeTransport(responder.index(), transport -> transport.drop
         }
         List<Arrival> arrivals = Routing.arrive(state, message);
         for (Arrival arrival : arrivals) {
-for (DeviceState reached : arrival instanceof Arrival.Unanswered ? List.of(arrival.state()) : retries.secondTry(arrival.state(), true)) {
-moves.addAll(after(reached, arrival, message, unwritable));
-}
-}
+            for (DeviceState reached : arrival instanceof Arrival.Unanswered
+                    ? List.of(arrival.state())
+                    : retries.secondTry(arrival.state(), true)) {
+                moves.addAll(after(reached, arrival, message, unwritable));
+            }
+        }
         // A responder that looks for a receive first never gets to a write's other errors.
         boolean mayWaitForEver = send.is(Send.Mark.NOT_READY)
                 && qp.attr(QpField.RNR_RETRY) == Timers.FOR_EVER
@@ -165,7 +168,9 @@ moves.addAll(after(reached, arrival, message, unwritable));
     }
 
     private DeviceState decided(DeviceState state, Send.Result result) {
-Send.Result all = result.state() == null && !ignored.isEmpty() ? Send.Result.success(Seq.concat(ignored, result.rules())) : result;
+        Send.Result all = result.state() == null && !ignored.isEmpty()
+                ? Send.Result.success(Seq.concat(ignored, result.rules()))
+                : result;
         return state.change(qp.index(), own -> own.withSend(position, entry -> entry.with(all)));
     }
 }

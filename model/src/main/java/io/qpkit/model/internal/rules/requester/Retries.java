@@ -52,7 +52,8 @@ public record Retries(QueuePair qp, int position) {
             return List.of();
         }
         int timeout = qp.attr(QpField.TIMEOUT);
-        List<DeviceState> failed = Seq.flatMap(exhausted(state, error, retryNotEarly(error)), each -> secondTry(each, false));
+        List<DeviceState> failed =
+                Seq.flatMap(exhausted(state, error, retryNotEarly(error)), each -> secondTry(each, false));
         if (timeout > Timers.LONGEST_AWAITED_TIMEOUT || (timeout == 0 && error == Fault.PSN_AHEAD)) {
             return Move.all(failed, Move.Urgency.OPTIONAL);
         }
@@ -97,12 +98,14 @@ public record Retries(QueuePair qp, int position) {
             return List.of(state);
         }
         return List.of(marked(state, Send.Mark.OUT_OF_TRIES), marked(state, Send.Mark.REPEATS));
-}
+    }
 
-/** A second try shows only if it gets an answer. */
-List<DeviceState> secondTry(DeviceState state, boolean answered) {
-return send().is(Send.Mark.REPEATS) || send().is(Send.Mark.OUT_OF_TRIES) ? state.taking(RuleId.RC_RETRY_COUNT_ZERO, answered ? Outcome.REPEATED : Outcome.FAILS) : List.of(state);
-}
+    /** A second try shows only if it gets an answer. */
+    List<DeviceState> secondTry(DeviceState state, boolean answered) {
+        return send().is(Send.Mark.REPEATS) || send().is(Send.Mark.OUT_OF_TRIES)
+                ? state.taking(RuleId.RC_RETRY_COUNT_ZERO, answered ? Outcome.REPEATED : Outcome.FAILS)
+                : List.of(state);
+    }
 
     /** {@code rc.timeout.zero}: there is no timer, so the send waits for ever. */
     private List<Move> timeoutZero(DeviceState state, List<DeviceState> failed) {

@@ -134,13 +134,13 @@ record Responder(Message message, QueuePair qp, List<Rule> reasons) {
     private List<Arrival> check(DeviceState state) {
         List<Arrival> arrivals = new ArrayList<>();
         List<DeviceState> sound = List.of(state);
-List<Rule> ignored = new ArrayList<>(0);
+        List<Rule> ignored = new ArrayList<>(0);
         for (RemoteErrors.Found found : RemoteErrors.of(state, qp, message)) {
             FaultRule error =
                     state.context().rules().error(found.error(), qp.type()).orElse(null);
             if (error != null) {
                 arrivals.addAll(ErrorOutcomes.failing(state, error, (taken, outcome) -> fail(taken, error, outcome)));
-ignored.addAll(found.certain() ? List.of(error.rule()) : List.of());
+                ignored.addAll(found.certain() ? List.of(error.rule()) : List.of());
                 sound = found.certain() ? ErrorOutcomes.ignoring(error, sound) : sound;
             }
         }
@@ -148,8 +148,9 @@ ignored.addAll(found.certain() ? List.of(error.rule()) : List.of());
             // A write may meet the empty queue before or after its other errors.
             arrivals.add(noReceive(state.forgetting(InFlight.destination(state, message))));
         } else {
-            sound.forEach(
-                    each -> arrivals.add(new Arrival.Answered(Execution.carryOut(each, qp.index(), message, Seq.concat(ignored, reasons)), Send.Result.success(Seq.concat(ignored, psnWraps(state))))));
+            sound.forEach(each -> arrivals.add(new Arrival.Answered(
+                    Execution.carryOut(each, qp.index(), message, Seq.concat(ignored, reasons)),
+                    Send.Result.success(Seq.concat(ignored, psnWraps(state))))));
         }
         return arrivals;
     }

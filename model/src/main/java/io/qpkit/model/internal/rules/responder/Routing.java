@@ -95,7 +95,12 @@ public final class Routing {
                                         && each.allows(each.qp(qp.index()), Operation.PROCESS_RECV)
                                 ? Seq.map(
                                         new Responder(message, each.qp(qp.index()), List.of(rule)).take(each),
-                                        arrival -> arrival.state().changeTransport(qp.index(), transport -> transport.lastDrop() == null ? transport.dropped(rule) : transport))
+                                        arrival -> arrival.state()
+                                                .changeTransport(
+                                                        qp.index(),
+                                                        transport -> transport.lastDrop() == null
+                                                                ? transport.dropped(rule)
+                                                                : transport))
                                 : List.of(Responder.drop(each, message, qp, rule)));
             }
         }

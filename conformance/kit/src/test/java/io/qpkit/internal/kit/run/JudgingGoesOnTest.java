@@ -1,0 +1,234 @@
+package io.qpkit.internal.kit.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.qpkit.internal.kit.profile.Expectations;
+import io.qpkit.internal.kit.profile.ProfileCheck;
+import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.kit.result.Finding;
+import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.profile.Profile;
+import io.qpkit.internal.profile.Profiles;
+import io.qpkit.softroce.SoftRoce;
+import io.qpkit.verbs.Completion;
+import io.qpkit.verbs.Device;
+import io.qpkit.verbs.DeviceOptions;
+import io.qpkit.verbs.ForwardingDevice;
+import io.qpkit.verbs.Pd;
+import io.qpkit.verbs.Qp;
+import io.qpkit.verbs.QpAttr;
+import io.qpkit.verbs.QpCap;
+import io.qpkit.verbs.QpField;
+import io.qpkit.verbs.QpInitAttr;
+import io.qpkit.verbs.VerbsException;
+import io.qpkit.verbs.WcStatus;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class JudgingGoesOnTest {
+    private static final String FLUSH = """
+            qps: {a: RC, b: RC}
+            steps:
+            - bring: {qp: [a, b], to: RTS}
+            - post_send: {qp: a, wr_id: 1, signaled: false}
+            - post_send: {qp: a, wr_id: 2}
+            - modify: {qp: a, to: ERR}
+            - post_send: {qp: a, wr_id: 3, signaled: false}
+            - poll: a.send
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aWrongReadBackHidesNeitherAnotherFieldNorAnotherRule() throws Exception {
+        DeviceSource device = () -> Devices.changing(
+                misreporting(Map.of(QpField.PKEY_INDEX, 0xffffL, QpField.MIN_RNR_TIMER, 1L)),
+                wc -> wc.wrId() == 2 ? List.of() : List.of(wc));
+
+        CaseResult result = following(device, FLUSH, "{rule: modify.reads-back, when: {field: pkey_index}");
+
+        assertThat(result.findings())
+                .extracting(Finding::expected, finding -> finding.known() != null)
+                .containsExactly(
+                        tuple("min_rnr_timer=12, not 1", false),
+                        tuple("wr_id=2 WR_FLUSH_ERR first", false),
+                        tuple("pkey_index=0, not 65535", true));
+        assertThat(result.stepsJudged()).isEqualTo(result.stepsTotal()).isEqualTo(9);
+    }
+
+    @Test
+    void aDepartureForUnsignaledSendsExcusesNoOther() throws Exception {
+        String[] unsignaled = {
+            "{rule: flush.send.unsignaled, when: {missing: true}",
+            "{rule: flush.send.posted-late, when: {signaled: false, missing: true}"
+        };
+        DeviceSource device =
+                () -> Devices.changing(SoftRoce.inMemory(), wc -> wc.wrId() == 2 ? List.of(wc) : List.of());
+
+        assertThat(following(device, FLUSH, unsignaled).outcome()).isEqualTo(Outcome.KNOWN);
+        assertThat(following(device, FLUSH.replace("3, signaled: false", "3"), unsignaled)
+                        .findings())
+                .filteredOn(finding -> finding.known() == null)
+                .extracting(finding -> finding.rule().id())
+                .containsExactly("flush.send.posted-late");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'type: RC', KNOWN",
+        "'type: [UC, UD]', FAILED",
+        "'srq: false', KNOWN",
+        "'srq: true', FAILED",
+        "'state: ERR', KNOWN",
+        "'missing: false', FAILED"
+    })
+    void aDepartureHoldsOnlyUnderItsCondition(String condition, Outcome outcome) throws Exception {
+        DeviceSource device =
+                () -> Devices.changing(SoftRoce.inMemory(), wc -> wc.wrId() == 3 ? List.of() : List.of(wc));
+
+        assertThat(following(device, FLUSH, "{rule: flush.send.posted-late, when: {" + condition + "}")
+                        .outcome())
+                .isEqualTo(outcome);
+    }
+
+    @Test
+    void nobodyWaitsForWhatTheProfileSaysWillNotCome() throws Exception {
+        DeviceSource device =
+                () -> Devices.changing(SoftRoce.inMemory(), wc -> wc.wrId() == 3 ? List.of() : List.of(wc));
+        String late = "{rule: flush.send.posted-late, when: {missing: true}";
+
+        assertThat(lastResult(following(device, FLUSH, late))).isEqualTo("nothing within 10 ms");
+        assertThat(lastResult(following(device, FLUSH, late + ", sometimes: true")))
+                .isEqualTo("nothing within 2 s");
+        assertThat(lastResult(Devices.run(device, FLUSH))).isEqualTo("nothing within 2 s");
+    }
+
+    @Test
+    void aHeldSendIsTheKnownDepartureWhicheverQueueShowsIt() throws Exception {
+        CaseResult result = following(
+                () -> new SoftRoce().open("soft:rxe", DeviceOptions.NONE),
+                """
+                qps: {a: RC, b: RC}
+                steps:
+                - bring: {qp: [a, b], to: RTS}
+                - post_recv: {qp: b, count: 2}
+                - modify: {qp: a, to: SQD, en_sqd_async_notify: 0}
+                - settle
+                - post_send: {qp: a, signaled: false}
+                - modify: {qp: a, to: RTS}
+                - poll: [a.send, b.recv]
+                - post_send: a
+                - poll: [a.send, b.recv]
+                """,
+                "{rule: sqd.resumes, when: {missing: true}");
+
+        assertThat(Devices.rules(result)).containsExactly("sqd.resumes");
+        assertThat(result.outcome()).isEqualTo(Outcome.KNOWN);
+        assertThat(result.unjudged()).isEmpty();
+    }
+
+    @Test
+    void aPostThatShouldHaveBeenRefusedIsFollowedAsPosted() throws Exception {
+        DeviceSource device = () -> new ForwardingDevice(Devices.changing(SoftRoce.inMemory(), wc -> List.of(wc, wc))) {
+            @Override
+            public Qp createQp(Pd pd, QpInitAttr attr) throws VerbsException {
+                QpCap cap = attr.cap();
+                QpCap wide = new QpCap(cap.maxSendWr(), cap.maxRecvWr(), 8, cap.maxRecvSge(), cap.maxInlineData());
+                Qp made = super.createQp(
+                        pd,
+                        new QpInitAttr(
+                                attr.type(),
+                                attr.sendCq(),
+                                attr.recvCq(),
+                                attr.srq(),
+                                wide,
+                                attr.sqSigAll(),
+                                attr.portNum()));
+                return new Qp(made.id(), made.qpNum(), cap);
+            }
+        };
+
+        CaseResult result = Devices.run(device, """
+                qps: {a: RC, b: RC}
+                steps:
+                - bring: {qp: [a, b], to: RTS}
+                - post_send: {qp: a, opcode: RDMA_WRITE, sges: max_sge+1}
+                - poll: a.send
+                """);
+
+        assertThat(Devices.rules(result)).containsExactly("post.too-many-sges", "completion.once");
+    }
+
+    @Test
+    void onlyTheQpAndItsPeerDropOut() throws Exception {
+        DeviceSource device = () -> Devices.changing(
+                SoftRoce.inMemory(),
+                wc -> List.of(
+                        wc.wrId() == 1
+                                ? Completion.failed(1, WcStatus.REM_OP_ERR, wc.qpNum())
+                                : Devices.withByteLen(wc, 1)));
+
+        CaseResult result = Devices.run(device, """
+                qps: {a: RC, b: RC, c: RC, d: RC}
+                steps:
+                - bring: {qp: [a, b, c, d], to: RTS}
+                - post_send: {qp: a, wr_id: 1, opcode: RDMA_WRITE}
+                - poll: a.send
+                - query: a
+                - post_recv: {qp: d, wr_id: 2}
+                - post_send: {qp: c, wr_id: 3}
+                - poll: d.recv
+                """);
+
+        assertThat(Devices.rules(result)).containsExactly("ops.send.processed", "completion.byte-len");
+        assertThat(result.unjudged())
+                .singleElement()
+                .asString()
+                .startsWith("a and b were judged only by their own queues after step 6");
+        assertThat(result.stepsJudged()).isEqualTo(result.stepsTotal() - 1);
+    }
+
+    private static Device misreporting(Map<QpField, Long> values) {
+        return new ForwardingDevice(SoftRoce.inMemory()) {
+            @Override
+            public QpAttr queryQp(Qp qp) throws VerbsException {
+                QpAttr attr = super.queryQp(qp);
+                for (Map.Entry<QpField, Long> value : values.entrySet()) {
+                    attr = attr.with(value.getKey(), value.getValue());
+                }
+                return attr;
+            }
+        };
+    }
+
+    private CaseResult following(DeviceSource device, String scenario, String... departures) throws Exception {
+        Path file = Files.writeString(
+                folder.resolve("test.yaml"),
+                "version: 1\nname: test\nbasis: source\norigin: a test\ndepartures:\n"
+                        + Arrays.stream(departures)
+                                .map(entry -> "- " + entry + ", says: So., source: here}\n")
+                                .collect(Collectors.joining()));
+        Profile profile = new Profiles(Devices.RULES).find(file.toString());
+        CaseResult result =
+                Devices.run(device, RunSettings.standard().withProfile(info -> Optional.of(profile)), scenario);
+        try (Device open = device.open()) {
+            return new Expectations(open.info(), new ProfileCheck(profile, List.of()), null, List.of())
+                    .apply(result, false);
+        }
+    }
+
+    private static String lastResult(CaseResult result) {
+        return result.findings().get(0).lastStep().orElseThrow().result();
+    }
+}

@@ -1,0 +1,70 @@
+package io.qpkit.model.internal.search;
+
+import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.model.internal.state.DeviceState;
+import io.qpkit.model.internal.state.Memory;
+import io.qpkit.verbs.QpState;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Where there are too many states to list: one of them, in which the device has done all that it can. What fits it is
+ * legal. Once the device shows that it is in another, its QPs are judged each by itself.
+ *
+ * @param separated the same QPs, judged that way all along
+ */
+record GuessedStates(DeviceRules rules, DeviceState guess, StateSet separated) implements StateSet {
+    static final String TOO_MANY = "the requests in flight can be in too many states";
+
+    /** {@code others} may hold completions that the guess has never made. */
+    static StateSet of(DeviceRules rules, DeviceState guess, List<DeviceState> others) {
+        DeviceState widest = guess;
+        for (DeviceState other : others) {
+            widest = widest.withQps(Seq.map(widest.qps(), qp -> qp.withStaleOf(other.qp(qp.index()))));
+        }
+        return of(rules, guess, separated(rules, widest));
+    }
+
+    static StateSet of(DeviceRules rules, DeviceState start, StateSet separated) {
+        DeviceState guess = Course.from(rules, start, false).end();
+        if (guess.unknown() != null || !guess.followsPeers()) {
+            return StateSet.of(rules, guess);
+        }
+        boolean over = !separated.states().isEmpty()
+                && Stream.concat(Stream.of(guess), separated.states().stream())
+                        .flatMap(state -> state.qps().stream())
+                        .allMatch(qp -> qp.state() == QpState.RESET
+                                && qp.sq().expected().isEmpty()
+                                && qp.rq().expected().isEmpty());
+        return over ? StateSet.of(rules, guess.with(Memory.EMPTY)) : new GuessedStates(rules, guess, separated);
+    }
+
+    static StateSet separated(DeviceRules rules, DeviceState state) {
+        return StateSet.of(rules, rules.separated().apply(state, TOO_MANY));
+    }
+
+    @Override
+    public Result after(Step step) {
+        Result alone = separated.after(step);
+        return step.apply(step.timing() == Step.Timing.RESTING ? resting().get(0) : guess).stream()
+                .filter(next -> !next.isViolated())
+                .findFirst()
+                .map(next -> new Result(of(rules, next, alone.next()), List.of()))
+                .orElse(alone);
+    }
+
+    @Override
+    public List<DeviceState> states() {
+        return List.of(guess);
+    }
+
+    @Override
+    public List<DeviceState> resting() {
+        return List.of(Course.from(rules, guess, true).end());
+    }
+
+    @Override
+    public boolean mayBeBusy() {
+        return true;
+    }
+}
