@@ -60,7 +60,7 @@ public record Groups(DeviceRules rules, PMap<GroupKey, Integer> ids, PMap<Intege
 
     public Groups without(Group group) {
         return new Groups(rules, ids.minusAll(group.keys()), byId.minus(group.id()), made);
-}
+    }
 
     public boolean areJoined(List<GroupKey> keys) {
         Integer id = ids.get(keys.get(0));
