@@ -59,7 +59,7 @@ final class ListedStates implements StateSet {
             }
             if (all.size() > MOST_IN_A_TRACE && state.context().peersUnseen()) {
                 DeviceState one = rules.separated().apply(all.get(0), "").withHits(StateSet.sharedHits(all));
-                return new ListedStates(rules, List.of(one), List.of(one), List.of(one), false);
+                return new ListedStates(rules, List.of(one), List.of(Move.Urgency.OPTIONAL), false);
             }
             if (all.size() > MOST_WITHOUT_PEERS && !state.followsPeers()) {
                 return new Unjudged("too many requests have the same wr_id to tell them apart");

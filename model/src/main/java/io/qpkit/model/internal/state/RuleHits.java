@@ -53,7 +53,9 @@ public final class RuleHits {
     }
 
     public RuleHits without(List<RuleHit> gone) {
-        return edited(copy -> gone.forEach(hit -> copy.clear(hit.number())));
+        long[] left = bits.clone();
+        gone.forEach(hit -> left[hit.number() / Long.SIZE] &= ~(1L << hit.number()));
+        return new RuleHits(left, assumed, departures);
     }
 
     public RuleHits sharedWith(RuleHits other) {

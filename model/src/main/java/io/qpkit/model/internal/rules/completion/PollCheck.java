@@ -80,7 +80,7 @@ public record PollCheck(Observation.Polled polled, int entry, History history) {
     private boolean mayBeOnWrongCq(QueuePair qp, Side side, Completion completion) {
         Side other = side == Side.SEND ? Side.RECV : Side.SEND;
         return side.mayHave(completion)
-                && !(isOf(other, completion) && polled.cq().equals(qp.cq(other)));
+                && !(other.mayHave(completion) && polled.cq().equals(qp.cq(other)));
     }
 
     /** Unseen peers take from an SRQ in no known order. */
