@@ -89,7 +89,7 @@ final class Definitions {
                 .field("leaves", term.leaves())
                 .fields("check", term.check());
         for (Term.Cause cause : term.causes()) {
-            block.field("caused by", TextBlock.cite(cause.fault().rule()));
+            block.field("caused by", TextBlock.cite(cause.error().rule()));
             cause.outcomes().forEach(outcome -> block.field("", "  " + outcome.describe()));
         }
         block.fields("see", Seq.map(term.rules(), TextBlock::cite)).field("source", term.source());
@@ -113,7 +113,7 @@ final class Definitions {
                                 "causes",
                                 Seq.map(
                                         term.causes(),
-                                        cause -> cause.fault().rule().id()),
+                                        cause -> cause.error().rule().id()),
                                 "rules",
                                 Seq.map(term.rules(), Rule::id),
                                 "source",

@@ -68,14 +68,14 @@ public final class Glossary {
 
     private List<Term.Cause> causes(Predicate<FaultRule.Side> shows) {
         List<Term.Cause> causes = new ArrayList<>();
-        for (FaultRule fault : RuleTables.of(rules).faults()) {
-            List<FaultRule.Outcome> outcomes = fault.outcomes().stream()
+        for (FaultRule error : RuleTables.of(rules).faults()) {
+            List<FaultRule.Outcome> outcomes = error.outcomes().stream()
                     .filter(outcome -> Stream.of(outcome.requester(), outcome.responder())
                             .filter(Objects::nonNull)
                             .anyMatch(shows))
                     .toList();
             if (!outcomes.isEmpty()) {
-                causes.add(new Term.Cause(fault, outcomes));
+                causes.add(new Term.Cause(error, outcomes));
             }
         }
         return List.copyOf(causes);

@@ -11,7 +11,7 @@ import java.util.List;
  * @param text what libibverbs prints for it
  * @param leaves the state of each side afterwards
  * @param check what to look at, the likeliest first
- * @param causes the faults that lead to it
+ * @param causes the errors that lead to it
  * @param rules other rules that speak of it
  */
 public record Term(
@@ -24,6 +24,6 @@ public record Term(
         List<Cause> causes,
         List<Rule> rules,
         String source) {
-    /** A fault's rule, with those of its outcomes that show the term. */
-    public record Cause(FaultRule fault, List<FaultRule.Outcome> outcomes) {}
+    /** An error's rule, with those of its outcomes that show the term. */
+    public record Cause(FaultRule error, List<FaultRule.Outcome> outcomes) {}
 }

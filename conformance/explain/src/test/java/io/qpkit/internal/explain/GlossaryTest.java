@@ -33,7 +33,7 @@ class GlossaryTest {
     @Test
     void takesTheCausesFromTheFaultRules() {
         assertThat(glossary.statuses().get(12).causes())
-                .extracting(cause -> cause.fault().rule().id())
+                .extracting(cause -> cause.error().rule().id())
                 .containsExactly("fault.rc.retries", "fault.rc.psn-ahead");
     }
 }

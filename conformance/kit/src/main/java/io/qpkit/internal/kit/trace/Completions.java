@@ -58,7 +58,7 @@ final class Completions {
         boolean inIdleState =
                 qp.state == QpState.RESET || qp.state == QpState.INIT || (qp.state == QpState.RTR && !wc.isReceive());
         Set<Model.Origin> origins = feed(qp, wc, status, inIdleState || !wc.succeeded());
-        boolean mayBeOld = !origins.isEmpty() && origins.stream().anyMatch(Model.Origin::stale);
+        boolean mayBeOld = origins.stream().anyMatch(Model.Origin::stale);
         if (wc.succeeded()) {
             // Work that got done in a state that does none shows that the state was another.
             qp.movedUnseen |= inIdleState && !mayBeOld;
@@ -120,12 +120,11 @@ final class Completions {
     void report(TracedQp qp) {
         Flush flush = unexplained.remove(qp.id);
         if (flush != null && qp.movedUnseen) {
+            String why =
+                    "the QP entered ERR through no traced call, as it does when rdma_cm disconnects it in the kernel";
             process.reporter
                     .findings()
-                    .unknown(
-                            flush.failure().place(),
-                            "why the requests of " + qp + " were flushed",
-                            "the QP entered ERR through no traced call, as it does when rdma_cm disconnects it in the kernel");
+                    .unknown(flush.failure().place(), "why the requests of " + qp + " were flushed", why);
         } else if (flush != null) {
             failures.add(flush.failure());
             ConnectionEnd end = flush.failure().end();
@@ -150,7 +149,7 @@ final class Completions {
     /** With {@code asks}, gives what the completion can be for. */
     private Set<Model.Origin> feed(TracedQp qp, Entry.Completed wc, @Nullable WcStatus status, boolean asks) {
         Entry.QpCreated made = qp.created;
-        if (made == null || !qp.hasCqs || !(qp.device.handles.get(wc.cq()) instanceof Cq cq)) {
+        if (made == null || !qp.hasCqs || !(process.handle(qp.device, wc.cq()) instanceof Cq cq)) {
             qp.distrustOrder();
             stale.onCompletion(qp, wc, List.of());
             return Set.of(new Model.Origin(null, qp.reset != null));

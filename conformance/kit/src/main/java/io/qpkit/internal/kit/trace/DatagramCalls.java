@@ -5,32 +5,16 @@ import io.qpkit.internal.trace.Work;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.WrOpcode;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** Gathers for {@link Datagrams} what the UD QPs of one process send, and what they can receive. */
 final class DatagramCalls {
-    private record Kept(Datagrams.Send send, long position) {}
-
-    private static final class Live {
-        final DatagramEnd end;
-        /** The sends that were the first of their kind, since a refusal may yet take one back. */
-        final Deque<Kept> kept = new ArrayDeque<>(0);
-
-        long recorded;
-        int poster;
-        boolean severalPosters;
-
-        Live(DatagramEnd end) {
-            this.end = end;
-        }
-    }
 
     private final TracedProcess process;
     private final Datagrams datagrams;
-    private final Map<Integer, Live> live = new HashMap<>();
+    private final Map<Integer, DatagramEnd> live = new HashMap<>();
     private int qkeyChanges;
     /** From then on it may have a handle from ibv_create_ah_from_wc, which not every libibverbs lets the tracer see. */
     private boolean hasReceived;
@@ -44,56 +28,32 @@ final class DatagramCalls {
         if (qp.type == QpType.UD) {
             DatagramEnd end = new DatagramEnd(qp, process);
             if (datagrams.add(end)) {
-                live.put(qp.id, new Live(end));
+                live.put(qp.id, end);
             }
         }
     }
 
     void onModify(Entry.QpModified modify) {
-        Live qp = live.get(modify.qp());
-        if (qp != null && qp.end.apply(modify, process.place)) {
+        DatagramEnd end = live.get(modify.qp());
+        if (end != null && end.apply(modify, process.place)) {
             qkeyChanges++;
         }
     }
 
-    void onPost(Entry.Posted post) {
-        Live qp = live.get(post.qp());
-        if (qp == null) {
-            return;
-        }
+    void onPost(Entry.Posted post, Place place, long ns) {
+        DatagramEnd end = live.get(post.qp());
         Work work = post.work();
-        if (work.isReceive()) {
-            qp.end.onReceive(work);
-            return;
-        }
-        qp.recorded++;
-        qp.severalPosters |= qp.poster != 0 && qp.poster != process.thread;
-        qp.poster = process.thread;
         WrOpcode opcode = work.knownOpcode().orElse(null);
-        if (!hasReceived
-                && process.hasEveryPostOf(qp.end.qp)
+        if (end != null && work.isReceive()) {
+            end.longestReceive = Math.max(end.longestReceive, work.length());
+        } else if (end != null
+                && !hasReceived
+                && process.hasEveryPostOf(end.qp)
                 && post.state() == QpState.RTS
                 && (opcode == WrOpcode.SEND || opcode == WrOpcode.SEND_WITH_IMM)) {
             Datagrams.Send send =
-                    new Datagrams.Send(qp.end, work.remoteQpn(), work.remoteQkey(), work.length(), qkeyChanges);
-            if (datagrams.add(send, new Datagrams.First(work.toString(), process.place, process.ns))) {
-                qp.kept.add(new Kept(send, qp.recorded));
-            }
-        }
-    }
-
-    void undo(int id, boolean receive, int count) {
-        Live qp = live.get(id);
-        if (qp == null) {
-            return;
-        }
-        if (receive) {
-            qp.end.receivesKnown = false;
-            return;
-        }
-        qp.recorded -= count;
-        while (!qp.kept.isEmpty() && (qp.severalPosters || qp.kept.getLast().position() > qp.recorded)) {
-            datagrams.remove(qp.kept.removeLast().send());
+                    new Datagrams.Send(end, work.remoteQpn(), work.remoteQkey(), work.length(), qkeyChanges);
+            datagrams.add(send, new Datagrams.First(work, place, ns));
         }
     }
 
@@ -105,13 +65,10 @@ final class DatagramCalls {
     }
 
     void onDestroy(int id) {
-        Live qp = live.remove(id);
-        if (qp != null) {
-            qp.end.goneNs = process.ns;
-        }
+        Optional.ofNullable(live.remove(id)).ifPresent(end -> end.goneNs = process.ns);
     }
 
     void onExit() {
-        live.values().forEach(qp -> qp.end.goneNs = process.ns);
+        live.values().forEach(end -> end.goneNs = process.ns);
     }
 }

@@ -1,7 +1,6 @@
 package io.qpkit.internal.kit.trace;
 
 import io.qpkit.internal.trace.Entry;
-import io.qpkit.internal.trace.Work;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.QpField;
 import java.util.LinkedHashMap;
@@ -24,7 +23,7 @@ final class DatagramEnd {
     /** Negative before the first receive. */
     long longestReceive = -1;
 
-    boolean receivesKnown;
+    final boolean receivesKnown;
 
     /** Each Q_Key that it has had, with the line that last replaced it. */
     private final Map<Integer, Long> qkeys = new LinkedHashMap<>(2);
@@ -54,10 +53,6 @@ final class DatagramEnd {
         qkeys.put(qkey, STILL);
         lostTrack = qkeys.size() > MOST_QKEYS;
         return qkeys.size() > 1;
-    }
-
-    void onReceive(Work work) {
-        longestReceive = Math.max(longestReceive, work.length());
     }
 
     /** Whether the trace has its one port and all of its Q_Keys. */

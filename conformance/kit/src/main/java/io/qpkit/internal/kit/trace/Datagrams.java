@@ -4,6 +4,7 @@ import io.qpkit.internal.explain.TextBlock;
 import io.qpkit.internal.kit.trace.TraceFinding.Kind;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.trace.Entry;
+import io.qpkit.internal.trace.Work;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,7 +26,7 @@ final class Datagrams {
     /** Sends that agree in all of this fare alike. */
     record Send(DatagramEnd from, int remoteQpn, int remoteQkey, long length, int qkeyChanges) {}
 
-    record First(String work, Place place, long ns) {}
+    record First(Work work, Place place, long ns) {}
 
     private record Loss(RuleId ruleId, String subject, String cause, String mend) {}
 
@@ -51,21 +52,13 @@ final class Datagrams {
         return true;
     }
 
-    /** Says whether it was kept, as the first of its kind. */
-    boolean add(Send send, First first) {
-        if (sends.size() == MOST && !sends.containsKey(send)) {
-            reporter.findings()
-                    .unknown(
-                            first.place(),
-                            "whether further datagrams arrive",
-                            "only the first " + MOST + " different ones are compared");
-            return false;
+    void add(Send send, First first) {
+        if (sends.size() < MOST) {
+            sends.putIfAbsent(send, first);
+        } else if (!sends.containsKey(send)) {
+            String why = "only the first " + MOST + " different ones are compared";
+            reporter.findings().unknown(first.place(), "whether further datagrams arrive", why);
         }
-        return sends.putIfAbsent(send, first) == null;
-    }
-
-    void remove(Send send) {
-        sends.remove(send);
     }
 
     void compare() {
@@ -80,7 +73,7 @@ final class Datagrams {
 
     private @Nullable DatagramEnd receiverOf(Send send, First first) {
         List<DatagramEnd> named = byNumber.getOrDefault(send.remoteQpn(), List.of());
-        if (endsLeftOut || named.size() > MOST_CANDIDATES) {
+        if (endsLeftOut || send.from().qp.fedRefusedPosts || named.size() > MOST_CANDIDATES) {
             return null;
         }
         // One without a port may be the same QP in a child process.
@@ -120,7 +113,7 @@ final class Datagrams {
 
     private void compareLengths(Send send, First first, DatagramEnd to) {
         long needed = send.length() + GRH_BYTES;
-        if (to.receivesKnown && to.longestReceive >= 0 && to.longestReceive < needed) {
+        if (to.receivesKnown && !to.qp.fedRefusedPosts && to.longestReceive >= 0 && to.longestReceive < needed) {
             String cause = "the datagram needs " + needed + " bytes, " + GRH_BYTES + " for the GRH and " + send.length()
                     + " for the message, and the longest receive that the receiver was given has " + to.longestReceive;
             String mend = "Post receives of at least " + needed + " bytes; the message starts at byte " + GRH_BYTES

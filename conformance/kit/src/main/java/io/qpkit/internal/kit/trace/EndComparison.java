@@ -157,7 +157,7 @@ final class EndComparison {
         long room = receiver.attr.get(QpField.MAX_DEST_RD_ATOMIC);
         boolean fetches = (sender.needs & (Access.REMOTE_READ.bit() | Access.REMOTE_ATOMIC.bit())) != 0;
         if (sender.type == QpType.RC && depth > room) {
-            fault(
+            addError(
                     Fault.RESPONDER_DEPTH,
                     "read depths",
                     sender.name() + " has max_rd_atomic " + depth + " and its peer " + receiver.name()
@@ -167,7 +167,7 @@ final class EndComparison {
         }
         for (Access access : Access.values()) {
             if ((sender.needs & ~receiver.granted & access.bit()) != 0) {
-                fault(
+                addError(
                         Fault.QP_ACCESS,
                         "access flags",
                         sender.name() + " posts requests that need IBV_ACCESS_" + access
@@ -178,21 +178,21 @@ final class EndComparison {
         }
     }
 
-    private @Nullable Rule rule(Fault fault) {
-        return rules.error(fault, sender.type).map(FaultRule::rule).orElse(null);
+    private @Nullable Rule rule(Fault error) {
+        return rules.error(error, sender.type).map(FaultRule::rule).orElse(null);
     }
 
     /** Hardware reports some of these as an access error. */
-    private void fault(Fault fault, String subject, String cause, String mend, boolean harmful) {
+    private void addError(Fault error, String subject, String cause, String mend, boolean harmful) {
         found.add(new Mismatch(
                 subject,
                 cause,
-                rule(fault),
+                rule(error),
                 mend,
                 harmful,
                 !harmful
                         ? List.of()
-                        : fault == Fault.QP_ACCESS
+                        : error == Fault.QP_ACCESS
                                 ? List.of(WcStatus.REM_INV_REQ_ERR, WcStatus.REM_ACCESS_ERR)
                                 : List.of(WcStatus.REM_INV_REQ_ERR)));
     }

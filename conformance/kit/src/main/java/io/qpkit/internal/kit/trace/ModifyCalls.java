@@ -4,6 +4,7 @@ import io.qpkit.internal.explain.Advice;
 import io.qpkit.internal.explain.ExplanationText;
 import io.qpkit.internal.explain.Problem;
 import io.qpkit.internal.explain.Question;
+import io.qpkit.internal.explain.TextBlock;
 import io.qpkit.internal.explain.ValueChecks;
 import io.qpkit.internal.kit.trace.TraceFinding.Kind;
 import io.qpkit.internal.model.lists.Seq;
@@ -12,7 +13,6 @@ import io.qpkit.internal.model.rule.RefusalReason;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.model.rule.Violation;
 import io.qpkit.internal.trace.Entry;
-import io.qpkit.rules.Rule;
 import io.qpkit.verbs.AhAttr;
 import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.AttrMask;
@@ -22,9 +22,11 @@ import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -45,23 +47,18 @@ final class ModifyCalls {
 
     /** Takes note of a state that libibverbs has, and that no traced modify need have set. */
     void observe(TracedQp qp, @Nullable QpState state) {
-        if (state != null && qp.handle != null && !qp.device.model().isIn(qp.handle, state)) {
-            for (Violation violation : qp.device
-                    .judge(new Observation.StateFound(qp.handle, state))
-                    .violations()) {
-                if (state != qp.state) {
-                    reporter.breach(
-                            qp.device,
-                            violation,
-                            List.of("query_qp -> " + state),
-                            process.place,
-                            () -> "ibv_query_qp " + qp + ": " + state,
-                            Reporter.expectation(violation));
-                }
-            }
-        }
+        List<Violation> violations = state == null
+                        || qp.handle == null
+                        || qp.device.model().isIn(qp.handle, state)
+                ? List.of()
+                : qp.device.judge(new Observation.StateFound(qp.handle, state)).violations();
         if (state == qp.state) {
             return;
+        }
+        for (Violation violation : violations) {
+            List<String> call = List.of("query_qp -> " + state);
+            Supplier<String> title = () -> "ibv_query_qp " + qp + ": " + state;
+            reporter.breach(qp.device, violation, call, process.place, title, Reporter.expectation(violation));
         }
         if (state == QpState.ERR || state == QpState.SQE) {
             qp.error = qp.error == null ? process.place : qp.error;
@@ -112,13 +109,10 @@ final class ModifyCalls {
         }
         Entry.PortSeen seen = qp.device.port(port);
         if (modify.mask().has(Attr.AV) && seen != null && !seen.active()) {
-            reporter.findings()
-                    .add(
-                            Kind.NOTE,
-                            seen,
-                            process.place,
-                            () -> "port " + port + " of " + qp.device.name() + " is not active",
-                            block -> block.field("warning", "nothing that " + qp + " sends will arrive until it is"));
+            process.note(
+                    seen,
+                    () -> "port " + port + " of " + qp.device.name() + " is not active",
+                    () -> "nothing that " + qp + " sends will arrive until it is");
         }
     }
 
@@ -177,72 +171,48 @@ final class ModifyCalls {
         boolean nameless = mask.has(Attr.STATE) && modify.attr().state().isEmpty();
         QpState to = modify.attr().state().orElse(qp.state);
         Place error = to == QpState.RESET || to == QpState.ERR ? null : qp.error;
-        reporter.findings()
-                .add(
-                        Kind.REFUSED,
-                        List.of(
-                                Arrays.asList(qp.type, qp.state, to, mask),
-                                errno,
-                                error == null,
-                                Seq.map(problems, Problem::basis)),
-                        process.place,
-                        () -> "ibv_modify_qp " + qp + ", " + qp.state + " -> " + (nameless ? "?" : to) + ": "
-                                + Reporter.text(errno),
-                        block -> {
-                            block.field("mask", mask.toString());
-
-                            if (nameless) {
-                                block.field("cause", "qp_state is none of IBV_QPS_RESET to IBV_QPS_ERR");
-                            }
-                            if (error != null) {
-                                block.field(
-                                                "cause",
-                                                "an error has moved the QP out of its working state, as " + error
-                                                        + " shows")
-                                        .field(
-                                                "mend",
-                                                "From ERR a QP can only go to RESET, and from there be connected again.");
-                            }
-                            if (wrongMask != null) {
-                                block.add(ExplanationText.reasons(
-                                        reporter.explainer().explain(wrongMask)));
-                                if (qp.movedUnseen) {
-                                    block.field(
-                                            "unknown",
-                                            "whether the QP was still in " + qp.state
-                                                    + ", since the trace may lack some of its modifies");
-                                }
-                            }
-                            reporter.describeRefusal(
-                                    block,
-                                    nameless || error != null || wrongMask != null,
-                                    errno,
-                                    problems,
-                                    suspects(qp, modify, to, errno));
-                        });
+        List<?> sameness =
+                Arrays.asList(qp.type, qp.state, to, mask, errno, error == null, Seq.map(problems, Problem::basis));
+        Supplier<String> title = () -> Advice.MODIFY + " " + qp + ", " + qp.state + " -> " + (nameless ? "?" : to)
+                + ": " + Reporter.text(errno);
+        reporter.findings().add(Kind.REFUSED, sameness, process.place, title, block -> {
+            block.field("mask", mask.toString());
+            if (nameless) {
+                block.field("cause", "qp_state is none of IBV_QPS_RESET to IBV_QPS_ERR");
+            }
+            if (error != null) {
+                block.field("cause", "an error has moved the QP out of its working state, as " + error + " shows")
+                        .field("mend", "From ERR a QP can only go to RESET, and from there be connected again.");
+            }
+            if (wrongMask != null) {
+                block.add(ExplanationText.reasons(reporter.explainer().explain(wrongMask)));
+            }
+            if (wrongMask != null && qp.movedUnseen) {
+                block.field(
+                        "unknown",
+                        "whether the QP was still in " + qp.state + ", since the trace may lack some of its modifies");
+            }
+            boolean explained = nameless || error != null || wrongMask != null;
+            reporter.describeRefusal(block, explained, errno, problems, suspects(qp, modify, to, errno));
+        });
     }
 
     private List<Advice.Suspect> suspects(TracedQp qp, Entry.QpModified modify, QpState to, Errno errno) {
         List<Advice.Suspect> suspects =
-                reporter.advice().suspects(Advice.MODIFY, errno, modify.mask(), qp.device.isRoce(port(qp, modify)));
-        if (to == QpState.SQD) {
-            suspects = Seq.concat(List.of(reporter.drivers().noSqd()), suspects);
-        }
+                new ArrayList<>(to == QpState.SQD ? List.of(reporter.drivers().noSqd()) : List.of());
+        suspects.addAll(
+                reporter.advice().suspects(Advice.MODIFY, errno, modify.mask(), qp.device.isRoce(port(qp, modify))));
         if (qp.state == QpState.SQD) {
-            Rule rule = reporter.rules().rule(RuleId.SQD_MODIFY_WHILE_DRAINING);
-            suspects = Seq.append(
-                    suspects,
-                    new Advice.Suspect(
-                            "The QP is still draining.",
-                            "ibv_query_qp shows sq_draining = 0 first.",
-                            "rule " + rule.id()));
+            suspects.add(new Advice.Suspect(
+                    "The QP is still draining.",
+                    "ibv_query_qp shows sq_draining = 0 first.",
+                    "rule " + RuleId.SQD_MODIFY_WHILE_DRAINING.id()));
         }
-        return Seq.append(
-                suspects,
-                new Advice.Suspect(
-                        "The device breaks the rule that a legal modify is accepted.",
-                        "qpkit judge --save writes the calls as a scenario, for qpkit replay on this device.",
-                        "rule " + RuleId.TRANSITION_ACCEPTED.id()));
+        suspects.add(new Advice.Suspect(
+                "The device breaks the rule that a legal modify is accepted.",
+                "qpkit judge --save writes the calls as a scenario, for qpkit replay on this device.",
+                "rule " + RuleId.TRANSITION_ACCEPTED.id()));
+        return suspects;
     }
 
     private void accepted(TracedQp qp, Question question, List<Violation> violations, List<Problem> problems) {
@@ -256,17 +226,11 @@ final class ModifyCalls {
                 qp.device, Advice.MODIFY, ofMask == null ? violations : List.of(), problems, process.place, subject);
         if (ofMask == null) {
             if (question.from() == QpState.RTS && question.to() == QpState.SQD) {
-                reporter.findings()
-                        .add(
-                                Kind.NOTE,
-                                Feature.SQD,
-                                process.place,
-                                title,
-                                block -> block.field(
-                                        "warning",
-                                        "there is no SQD on "
-                                                + String.join(
-                                                        ", ", reporter.drivers().lacking(Feature.SQD))));
+                process.note(
+                        Feature.SQD,
+                        title,
+                        () -> "there is no SQD on "
+                                + String.join(", ", reporter.drivers().lacking(Feature.SQD)));
             }
         } else if (!qp.isFullyKnown() || qp.error != null) {
             process.unknown(
@@ -274,15 +238,10 @@ final class ModifyCalls {
                     "the table does not allow it, but the QP may have been in another state, or be of a kind with rules of its own");
         } else {
             String call = "modify_qp " + question.from() + " -> " + question.to() + " -> ok";
-            reporter.breach(
-                    qp.device,
-                    ofMask,
-                    List.of(call),
-                    process.place,
-                    title,
-                    block -> block.field("expected", "EINVAL")
-                            .field("mask", question.mask().toString())
-                            .add(ExplanationText.reasons(reporter.explainer().explain(question))));
+            Consumer<TextBlock> body = block -> block.field("expected", "EINVAL")
+                    .field("mask", question.mask().toString())
+                    .add(ExplanationText.reasons(reporter.explainer().explain(question)));
+            reporter.breach(qp.device, ofMask, List.of(call), process.place, title, body);
         }
     }
 }

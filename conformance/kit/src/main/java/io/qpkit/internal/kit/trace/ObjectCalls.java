@@ -18,13 +18,15 @@ import io.qpkit.verbs.QpInitAttr;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.RecvWr;
 import io.qpkit.verbs.Srq;
-import io.qpkit.verbs.SrqAttr;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,17 +69,11 @@ final class ObjectCalls {
         if (refusal == null) {
             process.regions.add(made, process.place, process.ns);
         } else {
-            reporter.refused(
-                    "ibv_reg_mr",
-                    refusal,
-                    accessProblems(made.access(), refusal),
-                    false,
-                    process.place,
-                    () -> "of " + Long.toUnsignedString(made.length()) + " bytes, access 0x"
-                            + Integer.toHexString(made.access())
-                            + (made.memlock().isPresent()
-                                    ? ", with ulimit -l at " + made.memlock().getAsLong() / 1024 + " KiB"
-                                    : ""));
+            OptionalLong memlock = made.memlock();
+            String subject = "of " + Long.toUnsignedString(made.length()) + " bytes, access 0x"
+                    + Integer.toHexString(made.access())
+                    + (memlock.isPresent() ? ", with ulimit -l at " + memlock.getAsLong() / 1024 + " KiB" : "");
+            process.refused("ibv_reg_mr", refusal, accessProblems(made.access(), refusal), () -> subject);
         }
     }
 
@@ -94,39 +90,33 @@ final class ObjectCalls {
     }
 
     void onCq(Entry.CqCreated made) {
-        create(
+        Observation call =
+                new Observation.CqCreated(made.cqe(), made(new Cq(made.id(), made.grantedCqe()), made.refusal()));
+        judge(
                 "ibv_create_cq",
-                made.context(),
-                () -> "cqe=" + Integer.toUnsignedString(made.cqe()),
-                new Observation.CqCreated(made.cqe(), made(new Cq(made.id(), made.grantedCqe()), made.refusal())));
+                process.devices.get(made.context()),
+                call,
+                "cqe=" + Integer.toUnsignedString(made.cqe()));
     }
 
     void onSrq(Entry.SrqCreated made) {
-        SrqAttr asked = made.asked();
+        int maxWr = made.asked().maxWr();
+        int maxSge = made.asked().maxSge();
         Srq srq = new Srq(made.id(), made.granted().maxWr(), made.granted().maxSge());
-        create(
-                "ibv_create_srq",
-                made.context(),
-                () -> "max_wr=" + Integer.toUnsignedString(asked.maxWr()) + " max_sge="
-                        + Integer.toUnsignedString(asked.maxSge()),
-                new Observation.SrqCreated(
-                        pd(made.context(), made.pd()), asked.maxWr(), asked.maxSge(), made(srq, made.refusal())));
+        Observation call = new Observation.SrqCreated(new Pd(made.pd()), maxWr, maxSge, made(srq, made.refusal()));
+        String subject = "max_wr=" + Integer.toUnsignedString(maxWr) + " max_sge=" + Integer.toUnsignedString(maxSge);
+        judge("ibv_create_srq", process.devices.get(made.context()), call, subject);
     }
 
     void onSrqModified(Entry.SrqModified modify) {
-        TracedDevice device = process.ownerOf(modify.id()).orElse(null);
-        Srq srq = device != null && device.handles.get(modify.id()) instanceof Srq known ? known : null;
-        Errno refusal = modify.refusal();
-        String subject = (modify.maxWr().isPresent()
-                        ? "max_wr=" + modify.maxWr().getAsInt() + " "
-                        : "")
-                + (modify.limit().isPresent() ? "srq_limit=" + modify.limit().getAsInt() : "");
-        judge(
-                "ibv_modify_srq",
-                srq == null ? null : device,
-                () -> subject,
-                new Observation.SrqModified(
-                        Objects.requireNonNullElse(srq, UNKNOWN_SRQ), modify.maxWr(), modify.limit(), refusal));
+        OptionalInt maxWr = modify.maxWr();
+        OptionalInt limit = modify.limit();
+        String subject = (maxWr.isPresent() ? "max_wr=" + maxWr.getAsInt() + " " : "")
+                + (limit.isPresent() ? "srq_limit=" + limit.getAsInt() : "");
+        TracedProcess.Known known = process.objects.get(modify.id());
+        Srq srq = known != null && known.handle() instanceof Srq own ? own : UNKNOWN_SRQ;
+        TracedDevice device = known == null || srq.id() == 0 ? null : known.device();
+        judge("ibv_modify_srq", device, new Observation.SrqModified(srq, maxWr, limit, modify.refusal()), subject);
     }
 
     void onAh(Entry.AhCreated made) {
@@ -162,32 +152,20 @@ final class ObjectCalls {
             return;
         }
         if (qp != null && type != null && qp.isOrdinary() && qp.device.hasModel()) {
-            Map<Integer, Handle> handles = qp.device.handles;
             Cq missing = refusal == null ? UNKNOWN_CQ : null;
-            Cq sendCq = handles.get(made.sendCq()) instanceof Cq cq ? cq : missing;
-            Cq recvCq = handles.get(made.recvCq()) instanceof Cq cq ? cq : missing;
-            Srq srq = handles.get(made.srq()) instanceof Srq known ? known : made.srq() == 0 ? null : UNKNOWN_SRQ;
-            QpInitAttr init = new QpInitAttr(type, sendCq, recvCq, srq, made.asked(), made.sqSigAll(), 1);
+            Cq sendCq = process.handle(qp.device, made.sendCq()) instanceof Cq cq ? cq : missing;
+            Cq recvCq = process.handle(qp.device, made.recvCq()) instanceof Cq cq ? cq : missing;
+            Srq srq = process.handle(qp.device, made.srq()) instanceof Srq known ? known : UNKNOWN_SRQ;
+            QpInitAttr init = new QpInitAttr(
+                    type, sendCq, recvCq, made.srq() == 0 ? null : srq, made.asked(), made.sqSigAll(), 1);
             qp.handle = new Qp(made.id(), made.qpNum(), made.granted());
             qp.hasCqs = !UNKNOWN_CQ.equals(sendCq) && !UNKNOWN_CQ.equals(recvCq);
-            judge(
-                    "ibv_create_qp",
-                    device,
-                    type::name,
-                    new Observation.QpCreated(pd(made.context(), made.pd()), init, made(qp.handle, refusal)));
+            Observation call = new Observation.QpCreated(new Pd(made.pd()), init, made(qp.handle, refusal));
+            judge("ibv_create_qp", device, call, type.name());
         } else if (refusal != null) {
-            reporter.refused(
-                    "ibv_create_qp",
-                    refusal,
-                    List.of(),
-                    false,
-                    process.place,
-                    () -> type != null
-                            ? type.name()
-                            : "with qp_type " + made.typeCode()
-                                    + (made.typeCode() < QpType.RC.code()
-                                            ? ", which names no type (IBV_QPT_RC is 2)"
-                                            : ""));
+            String unset = made.typeCode() < QpType.RC.code() ? ", which names no type (IBV_QPT_RC is 2)" : "";
+            String subject = type != null ? type.name() : "with qp_type " + made.typeCode() + unset;
+            process.refused("ibv_create_qp", refusal, List.of(), () -> subject);
         } else if (qp != null) {
             assume(qp, made.granted(), made.srq() != 0);
         }
@@ -213,13 +191,8 @@ final class ObjectCalls {
         Errno refusal = change.refusal();
         TracedQp qp = process.qps.get(change.qp());
         if (refusal != null) {
-            reporter.refused(
-                    change.attach() ? "ibv_attach_mcast" : "ibv_detach_mcast",
-                    refusal,
-                    List.of(),
-                    false,
-                    process.place,
-                    () -> ValueChecks.text(change.group()));
+            String verb = change.attach() ? "ibv_attach_mcast" : "ibv_detach_mcast";
+            process.refused(verb, refusal, List.of(), () -> ValueChecks.text(change.group()));
         } else if (qp != null && qp.handle != null) {
             // Only what it means for a destroy is judged.
             qp.device.judge(new Observation.GroupChanged(qp.handle, change.group(), change.attach(), null));
@@ -231,58 +204,48 @@ final class ObjectCalls {
         if (call.verb().equals("ibv_rereg_mr")) {
             process.regions.forget(call.id());
         }
-        if (refusal == null) {
-            return;
+        TracedProcess.Known known = refusal == null ? null : process.objects.get(call.id());
+        if (known != null && known.handle() instanceof Srq srq) {
+            Observation post = new Observation.RecvsPosted(srq, List.of(new RecvWr(0, List.of())), refusal, 0);
+            judge(call.verb(), known.device(), post, "", reason -> reason.why() + ", or num_sge is over its max_sge");
+        } else if (refusal != null) {
+            process.refused(call.verb(), refusal, List.of(), () -> "");
         }
-        TracedDevice device = process.ownerOf(call.id()).orElse(null);
-        List<RefusalReason> reasons = device != null && device.handles.get(call.id()) instanceof Srq srq
-                ? device.model()
-                        .reasons(new Observation.RecvsPosted(srq, List.of(new RecvWr(0, List.of())), refusal, 0))
-                : List.of();
-        reasons = Seq.map(reasons, reason -> reworded(reason, reason.why() + ", or num_sge is over its max_sge"));
-        reporter.refused(call.verb(), refusal, reporter.problems(reasons), false, process.place, () -> "");
     }
 
     void onDestroy(Entry.Destroyed destroy) {
         int id = destroy.id();
-        Errno refusal = destroy.refusal();
         TracedQp qp = process.qps.get(id);
-        TracedDevice device = qp != null ? qp.device : process.ownerOf(id).orElse(null);
-        Handle handle = qp != null ? qp.handle : device == null ? null : device.handles.get(id);
-        Supplier<String> subject = () -> Objects.toString(qp, "");
-        if (refusal != null) {
-            // The model has no regions, and no PD that holds nothing else.
-            TracedDevice asked = device != null
-                    ? device
-                    : process.devices.values().stream()
-                            .filter(TracedDevice::hasModel)
-                            .findFirst()
-                            .orElse(null);
-            List<RefusalReason> reasons = asked == null || (qp != null && handle == null)
-                    ? List.of()
-                    : asked.model()
-                            .reasons(
-                                    new Observation.Destroyed(Objects.requireNonNullElse(handle, new Pd(-1)), refusal));
-            reasons = Seq.map(
-                    reasons,
+        TracedProcess.Known known = process.objects.get(id);
+        if (qp != null) {
+            Observation call =
+                    new Observation.Destroyed(Objects.requireNonNullElse(qp.handle, UNKNOWN_PD), destroy.refusal());
+            judge(destroy.verb(), qp.handle == null ? null : qp.device, call, qp.toString());
+        } else if (known != null) {
+            judge(destroy.verb(), known.device(), new Observation.Destroyed(known.handle(), destroy.refusal()), "");
+        } else if (destroy.verb().equals("ibv_dealloc_pd") || destroy.refusal() != null) {
+            // No record names a PD's device, so each model is asked. None has the regions.
+            Observation call = new Observation.Destroyed(new Pd(id == 0 ? -1 : id), destroy.refusal());
+            TracedDevice device = process.devices.values().stream()
+                    .filter(TracedDevice::hasModel)
+                    .max(Comparator.comparing(
+                            one -> one.model().reasons(call).stream().anyMatch(reason -> reason.accepted() == null)))
+                    .orElse(null);
+            judge(
+                    destroy.verb(),
+                    device,
+                    call,
+                    "",
                     reason -> process.regions
                             .liveIn(id)
                             .filter(place -> reason.accepted() != null)
-                            .map(place -> reworded(reason, "the region from " + place + " uses it"))
-                            .orElse(reason));
-            reporter.refused(destroy.verb(), refusal, reporter.problems(reasons), false, process.place, subject);
+                            .map(place -> "the region from " + place + " uses it")
+                            .orElse(reason.why()));
+        }
+        if (destroy.refusal() != null) {
             return;
         }
-        if (device != null && handle != null) {
-            reporter.accepted(
-                    device,
-                    destroy.verb(),
-                    device.judge(new Observation.Destroyed(handle, null)).violations(),
-                    List.of(),
-                    process.place,
-                    subject);
-            device.handles.remove(id);
-        }
+        process.objects.remove(id);
         process.regions.remove(id, process.ns);
         TracedDevice closed = process.devices.remove(id);
         if (closed != null && closed.numbered.isEmpty()) {
@@ -304,11 +267,10 @@ final class ObjectCalls {
 
     void onEmpty(int id) {
         destroyedQps.remove(id);
-        process.ownerOf(id).ifPresent(device -> {
-            if (device.handles.get(id) instanceof Cq cq) {
-                device.judge(new Observation.Polled(cq, List.of(), null, false, 0));
-            }
-        });
+        TracedProcess.Known known = process.objects.get(id);
+        if (known != null && known.handle() instanceof Cq cq && known.device().hasModel()) {
+            known.device().judge(new Observation.Polled(cq, List.of(), null, false, 0));
+        }
     }
 
     private void boundDestroyed(int cq) {
@@ -347,41 +309,37 @@ final class ObjectCalls {
         }
     }
 
-    private Pd pd(int context, int id) {
-        TracedDevice device = process.devices.get(context);
-        if (id != 0 && device != null && device.hasModel()) {
-            device.handles.putIfAbsent(id, new Pd(id));
-        }
-        return new Pd(id);
-    }
-
-    private void create(String verb, int context, Supplier<String> subject, Observation.Creation call) {
-        TracedDevice device = process.devices.get(context);
-        Handle handle = call.made().handle();
-        judge(verb, device, subject, call);
-        if (device != null && device.hasModel() && handle != null && handle.id() != 0) {
-            device.handles.put((int) handle.id(), handle);
-        }
+    private void judge(String verb, @Nullable TracedDevice device, Observation call, String subject) {
+        judge(verb, device, call, subject, RefusalReason::why);
     }
 
     /** A refusal is only explained. The model would take one without a reason for a violation, and the trace cannot show that. */
-    private void judge(String verb, @Nullable TracedDevice device, Supplier<String> subject, Observation call) {
-        List<Problem> problems = device == null || !device.hasModel()
+    private void judge(
+            String verb,
+            @Nullable TracedDevice device,
+            Observation call,
+            String subject,
+            Function<RefusalReason, String> why) {
+        List<RefusalReason> reasons = device == null || !device.hasModel()
                 ? List.of()
-                : reporter.problems(device.model().reasons(call));
+                : device.model().reasons(call);
+        List<Problem> problems = reporter.problems(
+                Seq.map(reasons, one -> new RefusalReason(one.rule(), why.apply(one), one.accepted())));
         Errno refusal = call.refusal();
         if (refusal != null) {
-            reporter.refused(verb, refusal, problems, false, process.place, subject);
+            process.refused(verb, refusal, problems, () -> subject);
         } else if (device != null && device.hasModel()) {
-            reporter.accepted(device, verb, device.judge(call).violations(), problems, process.place, subject);
+            reporter.accepted(device, verb, device.judge(call).violations(), problems, process.place, () -> subject);
+            Handle made = call instanceof Observation.Creation creation
+                    ? creation.made().handle()
+                    : null;
+            if ((made instanceof Cq || made instanceof Srq) && made.id() != 0) {
+                process.objects.put((int) made.id(), new TracedProcess.Known(device, made));
+            }
         }
     }
 
     private static <H extends Handle> Observation.Made<H> made(H handle, @Nullable Errno refusal) {
         return new Observation.Made<>(refusal == null ? handle : null, refusal);
-    }
-
-    private static RefusalReason reworded(RefusalReason reason, String why) {
-        return new RefusalReason(reason.rule(), why, reason.accepted());
     }
 }

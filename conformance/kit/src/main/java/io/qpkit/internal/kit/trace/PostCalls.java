@@ -26,20 +26,22 @@ final class PostCalls {
 
     private static final int MOST_HELD = 8;
 
-    private record Waiting(TracedQp qp, Entry.Posted post, int thread, Place place) {}
+    private record Waiting(TracedQp qp, Entry.Posted post, int thread, Place place, long ns) {}
 
     private final TracedProcess process;
     private final Reporter reporter;
+    private final DatagramCalls datagrams;
     private final Deque<Waiting> waiting = new ArrayDeque<>();
     private int postsSinceCount;
 
-    PostCalls(TracedProcess process) {
+    PostCalls(TracedProcess process, DatagramCalls datagrams) {
+        this.datagrams = datagrams;
         this.process = process;
         this.reporter = process.reporter;
     }
 
     void onPost(TracedQp qp, Entry.Posted post) {
-        waiting.add(new Waiting(qp, post, process.thread, process.place));
+        waiting.add(new Waiting(qp, post, process.thread, process.place, process.ns));
         if (waiting.size() > MOST_WAITING) {
             feed(waiting.remove());
         }
@@ -66,6 +68,7 @@ final class PostCalls {
         }
         feedWaiting();
         if (left > 0) {
+            qp.fedRefusedPosts = true;
             qp.traffic.ofPosts.clear();
             qp.distrustOrder();
         }
@@ -85,13 +88,7 @@ final class PostCalls {
                     .next();
             reasons = asked.reasons(WorkRequests.post(handle, work, refused.refusal()));
         }
-        reporter.refused(
-                verb(work),
-                refused.refusal(),
-                reporter.problems(reasons),
-                false,
-                process.place,
-                () -> qp + ", " + work);
+        process.refused(verb(work), refused.refusal(), reporter.problems(reasons), () -> qp + ", " + work);
     }
 
     /** Before the QP changes state: no later line can now put its posts in doubt. */
@@ -104,6 +101,7 @@ final class PostCalls {
         TracedQp qp = one.qp();
         Work work = one.post().work();
         qp.traffic.hasPosts = true;
+        datagrams.onPost(one.post(), one.place(), one.ns());
         if (qp.end != null) {
             Access access = WorkRequests.accessNeeded(work);
             qp.end.needs |= access == null ? 0 : access.bit();
@@ -138,12 +136,9 @@ final class PostCalls {
         }
         qp.traffic.ofPosts.add(() -> {
             if (qp.movedUnseen) {
-                reporter.findings()
-                        .unknown(
-                                one.place(),
-                                verb(work) + " " + qp + ", " + work + ": accepted",
-                                "it looks wrong (" + problems.get(0).cause()
-                                        + "), but the trace lacks some of the QP's calls");
+                String why =
+                        "it looks wrong (" + problems.get(0).cause() + "), but the trace lacks some of the QP's calls";
+                reporter.findings().unknown(one.place(), verb(work) + " " + qp + ", " + work + ": accepted", why);
             } else {
                 reporter.accepted(qp.device, verb(work), violations, problems, one.place(), () -> qp + ", " + work);
             }

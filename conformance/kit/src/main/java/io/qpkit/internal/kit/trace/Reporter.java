@@ -39,11 +39,7 @@ record Reporter(
     }
 
     List<Problem> problems(List<RefusalReason> reasons) {
-        return Seq.map(reasons, this::problem);
-    }
-
-    Problem problem(RefusalReason reason) {
-        return Problem.of(reason, advice.mend(reason.rule()));
+        return Seq.map(reasons, reason -> Problem.of(reason, advice.mend(reason.rule())));
     }
 
     /** For a call that the device has accepted. */
@@ -56,21 +52,14 @@ record Reporter(
             Supplier<String> subject) {
         Supplier<String> title = () -> (verb + " " + subject.get()).strip() + ": accepted";
         for (Violation violation : violations) {
-            Problem cause = problems.stream()
-                    .filter(problem ->
-                            problem.reason() != null && problem.reason().rule().equals(violation.rule()))
-                    .findFirst()
-                    .orElse(null);
-            List<String> call = List.of(verb.substring("ibv_".length()) + " " + subject.get() + " -> ok");
-            breach(
-                    device,
-                    violation,
-                    call,
-                    place,
-                    title,
-                    cause == null
-                            ? expectation(violation)
-                            : block -> block.add(cause).field("expected", "a refusal"));
+            Consumer<TextBlock> body = expectation(violation);
+            for (Problem problem : problems) {
+                if (problem.reason() != null && problem.reason().rule().equals(violation.rule())) {
+                    body = block -> block.add(problem).field("expected", "a refusal");
+                }
+            }
+            String call = verb.substring("ibv_".length()) + " " + subject.get() + " -> ok";
+            breach(device, violation, List.of(call), place, title, body);
         }
         for (Problem problem : problems) {
             RefusalReason reason = problem.reason();
@@ -108,18 +97,13 @@ record Reporter(
             Supplier<String> title,
             Consumer<TextBlock> body) {
         Rule rule = violation.rule();
-        Profile profile = device.profile().orElse(null);
-        for (Departure known : profile == null ? List.<Departure>of() : profile.departures()) {
-            if (profile != null
-                    && calls.stream()
-                            .anyMatch(call -> known.explains(rule, null, violation.situation(), "trace", call))) {
-                findings.add(
-                        Kind.KNOWN,
-                        known,
-                        place,
-                        title,
-                        body.andThen(block -> block.field("profile", profile.name() + ": " + known.says())));
-                return;
+        for (Profile profile : device.profile().stream().toList()) {
+            for (Departure known : profile.departures()) {
+                if (calls.stream().anyMatch(call -> known.explains(rule, null, violation.situation(), "trace", call))) {
+                    String says = profile.name() + ": " + known.says();
+                    findings.add(Kind.KNOWN, known, place, title, body.andThen(block -> block.field("profile", says)));
+                    return;
+                }
             }
         }
         findings.add(Kind.BREACH, rule, place, title, body.andThen(block -> {

@@ -23,10 +23,10 @@ final class TraceFeeder {
         this.process = process;
         objects = new ObjectCalls(process);
         modifies = new ModifyCalls(process, connections);
-        posts = new PostCalls(process);
+        datagrams = new DatagramCalls(process, allDatagrams);
+        posts = new PostCalls(process, datagrams);
         stale = new StaleCompletions(process);
         completions = new Completions(process, stale, failures);
-        datagrams = new DatagramCalls(process, allDatagrams);
     }
 
     void judge(Line line) {
@@ -39,16 +39,16 @@ final class TraceFeeder {
         }
         if (entry instanceof Entry.Posted post) {
             withQp(post.qp(), qp -> posts.onPost(qp, post));
-            datagrams.onPost(post);
+
         } else if (entry instanceof Entry.Completed wc) {
             completions.onCompletion(wc);
             datagrams.onCompletion(wc);
         } else if (entry instanceof Entry.PostRefused refused) {
             withQp(refused.qp(), qp -> posts.onRefusal(qp, refused));
-            datagrams.undo(refused.qp(), refused.work().isReceive(), refused.undone());
+
         } else if (entry instanceof Entry.PostsAborted aborted) {
             withQp(aborted.qp(), qp -> posts.undo(qp, false, aborted.undone()));
-            datagrams.undo(aborted.qp(), false, aborted.undone());
+
         } else if (entry instanceof Entry.PostedUnseen unseen) {
             withQp(unseen.qp(), TracedQp::distrustOrder);
         } else if (entry instanceof Entry.CqEmptied empty) {
@@ -74,6 +74,7 @@ final class TraceFeeder {
         posts.feedWaiting();
         process.qps.values().forEach(this::finish);
         process.qps.clear();
+        process.objects.clear();
         process.devices.values().forEach(TracedDevice::close);
     }
 
@@ -86,7 +87,6 @@ final class TraceFeeder {
             objects.onRegion(region);
         } else if (entry instanceof Entry.CqCreated cq) {
             objects.onCq(cq);
-
         } else if (entry instanceof Entry.SrqCreated srq) {
             objects.onSrq(srq);
         } else if (entry instanceof Entry.SrqModified modify) {

@@ -9,7 +9,6 @@ import io.qpkit.internal.trace.Entry;
 import io.qpkit.verbs.AhAttr;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.Gid;
-import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Limit;
 import io.qpkit.verbs.Port;
 import io.qpkit.verbs.QpType;
@@ -39,9 +38,6 @@ final class TracedDevice {
 
     /** A port as the model is told of it, and the checks that word what is wrong with a call on it. */
     private record Described(DeviceInfo info, ValueChecks checks) {}
-
-    /** The PDs, CQs and SRQs that the model knows, by id. */
-    final Map<Integer, Handle> handles = new HashMap<>();
 
     /** The live QPs, by number. */
     final Map<Integer, TracedQp> numbered = new HashMap<>();
@@ -76,7 +72,7 @@ final class TracedDevice {
     /** Its UD QPs outlive it, to be compared with other traces, and must not hold on to the model. */
     void close() {
         model = null;
-        handles.clear();
+
         numbered.clear();
     }
 

@@ -1,26 +1,35 @@
 package io.qpkit.internal.kit.trace;
 
+import io.qpkit.internal.explain.Problem;
 import io.qpkit.internal.host.Providers;
 import io.qpkit.internal.model.observation.Labels;
 import io.qpkit.internal.profile.Profile;
 import io.qpkit.internal.trace.Entry;
 import io.qpkit.internal.trace.Line;
+import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Qp;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The objects of one traced process, and the line that is being judged. */
 final class TracedProcess implements Labels {
     static final int MOST_QPS = 50_000;
 
+    /** A CQ or an SRQ that a model has. */
+    record Known(TracedDevice device, Handle handle) {}
+
     final Reporter reporter;
+    final Map<Integer, Known> objects = new HashMap<>();
     final Map<Integer, TracedDevice> devices = new HashMap<>();
     final Map<Integer, TracedQp> qps = new LinkedHashMap<>();
     final Regions regions = new Regions();
@@ -70,10 +79,20 @@ final class TracedProcess implements Labels {
                 provider, unused -> profiles.of(Providers.driverOf(provider).orElse(""), kernel));
     }
 
-    Optional<TracedDevice> ownerOf(int id) {
-        return devices.values().stream()
-                .filter(device -> device.handles.containsKey(id))
-                .findFirst();
+    /** Null unless the device's model has it. */
+    @Nullable
+    Handle handle(TracedDevice device, int id) {
+        Known known = objects.get(id);
+        return known != null && known.device().equals(device) && device.hasModel() ? known.handle() : null;
+    }
+
+    void refused(String verb, Errno errno, List<Problem> problems, Supplier<String> subject) {
+        reporter.refused(verb, errno, problems, false, place, subject);
+    }
+
+    void note(Object sameness, Supplier<String> title, Supplier<String> warning) {
+        reporter.findings()
+                .add(TraceFinding.Kind.NOTE, sameness, place, title, block -> block.field("warning", warning.get()));
     }
 
     @Override

@@ -49,6 +49,9 @@ final class TracedQp {
     @Nullable
     Place error;
 
+    /** Whether posts were refused after they had been passed on as taken. */
+    boolean fedRefusedPosts;
+
     /** Its last reset. */
     @Nullable
     Place reset;
