@@ -133,7 +133,7 @@ public record ExpectedCompletion(
     @Override
     public int hashCode() {
         return Long.hashCode(wrId) * 31
-                + (isSilent() || detail != null
+                + (isSilent() || detail != null || isUnknown()
                         ? 0
                         : statuses.get(0).hashCode() + rules.get(0).hashCode());
     }
