@@ -193,13 +193,11 @@ final class Completions {
         Place place = process.place;
         String text = "wr_id=0x" + Long.toHexString(wc.wrId()) + " " + wc.status();
         String call = "poll_cq -> " + text;
-        // A trace shows a lost completion by the one that comes in its place, and a run by an empty poll.
-        List<String> calls =
-                violation.expected().endsWith(" first") ? List.of(call, "poll_cq -> nothing") : List.of(call);
+
         qp.traffic.ofCompletions.add(() -> process.reporter.breach(
                 qp.device,
                 violation,
-                calls,
+                call,
                 place,
                 () -> "completion " + text + " of " + qp,
                 Reporter.expectation(violation)));

@@ -56,7 +56,7 @@ final class ModifyCalls {
             return;
         }
         for (Violation violation : violations) {
-            List<String> call = List.of("query_qp -> " + state);
+            String call = "query_qp -> " + state;
             Supplier<String> title = () -> "ibv_query_qp " + qp + ": " + state;
             reporter.breach(qp.device, violation, call, process.place, title, Reporter.expectation(violation));
         }
@@ -241,7 +241,7 @@ final class ModifyCalls {
             Consumer<TextBlock> body = block -> block.field("expected", "EINVAL")
                     .field("mask", question.mask().toString())
                     .add(ExplanationText.reasons(reporter.explainer().explain(question)));
-            reporter.breach(qp.device, ofMask, List.of(call), process.place, title, body);
+            reporter.breach(qp.device, ofMask, call, process.place, title, body);
         }
     }
 }

@@ -59,7 +59,7 @@ record Reporter(
                 }
             }
             String call = verb.substring("ibv_".length()) + " " + subject.get() + " -> ok";
-            breach(device, violation, List.of(call), place, title, body);
+            breach(device, violation, call, place, title, body);
         }
         for (Problem problem : problems) {
             RefusalReason reason = problem.reason();
@@ -88,18 +88,18 @@ record Reporter(
         return rule.warnsOf(outcome) ? Kind.MISUSE : rule.level() == Level.MUST ? Kind.NOTE : null;
     }
 
-    /** {@code calls} are the ways in which a profile's {@code seen} may write the call that showed it. */
+    /** {@code call} is the one that showed it, as a profile's {@code seen} writes it. */
     void breach(
             TracedDevice device,
             Violation violation,
-            List<String> calls,
+            String call,
             Place place,
             Supplier<String> title,
             Consumer<TextBlock> body) {
         Rule rule = violation.rule();
         for (Profile profile : device.profile().stream().toList()) {
             for (Departure known : profile.departures()) {
-                if (calls.stream().anyMatch(call -> known.explains(rule, null, violation.situation(), "trace", call))) {
+                if (known.explains(rule, null, violation.situation(), "trace", call)) {
                     String says = profile.name() + ": " + known.says();
                     findings.add(Kind.KNOWN, known, place, title, body.andThen(block -> block.field("profile", says)));
                     return;

@@ -348,6 +348,15 @@ class TraceJudgeTest {
     }
 
     @Test
+    void aFlushThatTheDriverIsKnownToLoseIsKnown() throws Exception {
+        TraceText trace = TraceText.rxe("6.12.0").connected(17, 18, 2, "").modify(17, 6, 1, "");
+        assertThat(said(trace.receive(17, 1, 8).receive(17, 2, 8).completion(17, 2, FLUSHED)))
+                .startsWith("KNOWN")
+                .contains("flush.recv.posted-late")
+                .doesNotContain("BREACH");
+    }
+
+    @Test
     void aDepartureIsKnownOnlyUnderItsCondition() throws Exception {
         assertThat(kinds(TraceText.rxe("6.12.0").connected(17, 18, 2, "").modify(17, 3, 0x201, "")))
                 .containsExactly(Kind.BREACH);
