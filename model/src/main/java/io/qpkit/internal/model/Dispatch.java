@@ -26,7 +26,6 @@ import io.qpkit.verbs.Srq;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -86,7 +85,7 @@ final class Dispatch {
         for (int position = 0; position < requests.size(); position++) {
             List<Memory.Extent> copied = position == 0 ? post.copied() : List.of();
             // States that share their memory go on sharing it, which makes them quick to compare.
-            Map<Memory, Memory> withCopies = new IdentityHashMap<>(2);
+            IdentityHashMap<Memory, Memory> withCopies = new IdentityHashMap<>(2);
             judgement.apply(
                     post.keys(),
                     post.races() ? Step.Kind.OTHER : Step.Kind.POST,
