@@ -34,15 +34,6 @@ public final class Seq {
         return List.copyOf(list.subList(count, list.size()));
     }
 
-    public static <T extends Enum<T>> Set<T> remove(Set<T> set, T item) {
-        if (!set.contains(item)) {
-            return set;
-        }
-        Set<T> copy = EnumSet.copyOf(set);
-        copy.remove(item);
-        return copy;
-    }
-
     public static <T extends Enum<T>> Set<T> add(Set<T> set, T item) {
         if (set.contains(item)) {
             return set;
@@ -65,6 +56,9 @@ public final class Seq {
 
     /** Every result of a step that may branch, from every start. */
     public static <A, B> List<B> flatMap(List<A> starts, Function<A, List<B>> step) {
+if (starts.size() <= 1) {
+return starts.isEmpty() ? List.of() : step.apply(starts.get(0));
+}
         List<B> results = new ArrayList<>();
         for (A start : starts) {
             results.addAll(step.apply(start));

@@ -1,10 +1,8 @@
 package io.qpkit.model.internal.state;
 
-import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.QpAttr;
 import io.qpkit.verbs.QpState;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +16,7 @@ public record Control(
         QpState state,
         Rule reason,
         QpAttr attrs,
-        Set<Flag> flags,
+        Flags<Flag> flags,
         @Nullable QpAttr seen) {
     public enum Flag {
         /** An error caused the state; a query may show it a little after the completion. */
@@ -46,7 +44,7 @@ public record Control(
     }
 
     public static Control of(QpState state, Rule reason, boolean peerUnseen) {
-        return new Control(state, reason, QpAttr.EMPTY, peerUnseen ? Set.of(Flag.PEER_UNSEEN) : Set.of(), null);
+        return new Control(state, reason, QpAttr.EMPTY, Flags.<Flag>none().with(Flag.PEER_UNSEEN, peerUnseen), null);
     }
 
     public boolean is(Flag flag) {
@@ -57,7 +55,7 @@ public record Control(
         if (is(flag) == set) {
             return this;
         }
-        Set<Flag> changed = set ? Seq.add(flags, flag) : Seq.remove(flags, flag);
+        Flags<Flag> changed = flags.with(flag, set);
         return new Control(state, reason, attrs, changed, seen);
     }
 

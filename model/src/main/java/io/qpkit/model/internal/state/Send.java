@@ -1,12 +1,10 @@
 package io.qpkit.model.internal.state;
 
-import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.WcStatus;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Send(
         Request request,
-        Set<Mark> marks,
+        Flags<Mark> marks,
         @Nullable List<Chunk> captured,
         @Nullable Result result) {
     public enum Mark {
@@ -95,8 +93,8 @@ public record Send(
                 + (result == null ? 0 : result.statuses().hashCode());
     }
 
-    private Set<Mark> comparedMarks() {
-        return result == null || fails() ? marks : Seq.remove(marks, Mark.NOT_READY);
+    private Flags<Mark> comparedMarks() {
+        return result == null || fails() ? marks : marks.with(Mark.NOT_READY, false);
     }
 
     public boolean is(Mark mark) {
@@ -113,11 +111,11 @@ public record Send(
     }
 
     public Send with(Mark mark) {
-        return new Send(request, Seq.add(marks, mark), captured, result);
+        return new Send(request, marks.with(mark, true), captured, result);
     }
 
     public Send without(Mark mark) {
-        return is(mark) ? new Send(request, Seq.remove(marks, mark), captured, result) : this;
+        return is(mark) ? new Send(request, marks.with(mark, false), captured, result) : this;
     }
 
     public Send with(Result decided) {

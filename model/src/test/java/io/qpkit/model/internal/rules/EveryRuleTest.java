@@ -4,10 +4,16 @@ import static io.qpkit.verbs.Errno.EBUSY;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
@@ -28,6 +34,22 @@ class EveryRuleTest {
                 .filter(test -> test.isAnnotationPresent(Proves.class) && !test.isAnnotationPresent(Disabled.class))
                 .map(test -> test.getAnnotation(Proves.class).value());
         assertThat(proved.toList()).hasSameElementsAs(ids);
+    }
+
+    @Test
+    void eachRuleIsAppliedInOneClassWhichNamesIt() throws IOException {
+        List<String> sources = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(Path.of("src/main/java"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                sources.add(Files.readString(file));
+            }
+        }
+        for (RuleId id : RuleId.values()) {
+            Pattern use = Pattern.compile("RuleId\\." + id + "\\b");
+            assertThat(sources.stream().filter(source -> use.matcher(source).find()).map(source -> source.contains("{@code " + id.id() + "}")))
+                .as("the classes that apply %s, and whether each names it", id.id())
+                .containsExactly(true);
+        }
     }
 
     @Test

@@ -10,6 +10,7 @@ import io.qpkit.model.internal.rules.memory.DataRules;
 import io.qpkit.model.internal.state.Control;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.Fifo;
+import io.qpkit.model.internal.state.Flags;
 import io.qpkit.model.internal.state.LocalErrors;
 import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Request;
@@ -90,7 +91,7 @@ public record SendPost(DeviceState state, QueuePair qp, Request request) {
     private List<DeviceState> enqueue(DeviceState judged, QueuePair own) {
         Send send = new Send(
                 request,
-                own.sq().slotsInUse() > 0 ? Set.of(Send.Mark.FOLLOWS) : Set.of(),
+                Flags.<Send.Mark>none().with(Send.Mark.FOLLOWS, own.sq().slotsInUse() > 0),
                 DataRules.inline(state, own, request),
                 null);
         DeviceState posted;
@@ -121,7 +122,7 @@ public record SendPost(DeviceState state, QueuePair qp, Request request) {
 
     /** rxe's provider queues a send before the kernel refuses it for its QP's state. */
     private List<DeviceState> queuedAnyway(DeviceState refused) {
-        Send send = new Send(request, Set.of(), DataRules.inline(state, qp, request), null);
+        Send send = new Send(request, Flags.none(), DataRules.inline(state, qp, request), null);
         return Seq.map(
                 refused.assuming(() -> Violation.of(
                                 Chain.refusedNoCompletion(state, false),
