@@ -19,7 +19,6 @@ import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.Request;
 import io.qpkit.verbs.Qp;
 import io.qpkit.verbs.RecvWr;
-import io.qpkit.verbs.SendWr;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -33,11 +32,11 @@ public final class Checks {
         List<Function<DeviceState, List<DeviceState>>> checks = new ArrayList<>(1);
         if (call instanceof Observation.SendsPosted posted) {
             Chain chain = new Chain(posted.chain().size(), posted.refusal(), posted.badWr());
-            for (SendWr wr : posted.chain().subList(0, chain.judged())) {
-                Request request = new Request(wr, posted.atNs());
+            List<Request> requests = Seq.map(posted.chain(), wr -> new Request(wr, posted.atNs()));
+for (Request request : requests.subList(0, chain.judged())) {
                 int position = checks.size();
                 checks.add(state ->
-                        chain.judge(state, position, new SendPost(state, state.qp(posted.qp()), request)::judge));
+                        chain.judge(state, position, refusal -> new SendPost(state, state.qp(posted.qp()), request).judge(refusal, requests.subList(position + 1, requests.size()))));
             }
         } else if (call instanceof Observation.RecvsPosted posted) {
             Chain chain = new Chain(posted.chain().size(), posted.refusal(), posted.badWr());

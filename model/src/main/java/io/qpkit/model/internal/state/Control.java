@@ -32,7 +32,7 @@ public record Control(
         DEPTH_SET_ANEW,
         /** It has been through a modify to RESET. */
         REUSED,
-        /** It has an SRQ and was in ERR before a reset, so events of that time may still be read. */
+        /** It has an SRQ and has been in ERR, so events of that time may still be read. */
         WAS_IN_ERR,
         /** It let a deadline pass with work to do. Until its next post or modify, it need do nothing. */
         STALLED,

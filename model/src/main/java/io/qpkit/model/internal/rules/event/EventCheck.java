@@ -15,7 +15,6 @@ import io.qpkit.verbs.AsyncEvent;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.EventType;
 import io.qpkit.verbs.Handle;
-import io.qpkit.verbs.QpState;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -123,8 +122,7 @@ public final class EventCheck {
         }
         if (type == EventType.QP_LAST_WQE_REACHED
                 && qp != null
-                && qp.init().srq() != null
-                && (qp.state() == QpState.ERR || qp.is(Control.Flag.WAS_IN_ERR))) {
+                && qp.is(Control.Flag.WAS_IN_ERR)) {
             return SrqReceives.lastWqeOnce(state, true, unexpected);
         }
         return QpEvents.hasCause(state, false, unexpected);

@@ -51,7 +51,7 @@ public final class Reset {
                     .with(Control.Flag.REUSED, true)
                     .with(
                             Control.Flag.WAS_IN_ERR,
-                            qp.init().srq() != null && (qp.state() == QpState.ERR || qp.is(Control.Flag.WAS_IN_ERR)));
+                            qp.is(Control.Flag.WAS_IN_ERR));
             QueuePair cleared = qp.with(fresh)
                     .with(TransportState.FRESH.withWire(qp.transport().wire()));
             Shared shared = left.shared().excusing(qp.handle());

@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 public record SendPost(DeviceState state, QueuePair qp, Request request) {
     private static final Set<QpType> WITH_DATA_PATH = Set.of(QpType.RC, QpType.UC, QpType.UD, QpType.GSI);
 
-    public List<DeviceState> judge(@Nullable Errno refusal) {
+    /** {@code behind} are the later requests of its chain. */
+public List<DeviceState> judge(@Nullable Errno refusal, List<Request> behind) {
         Optional<String> uncovered = uncovered();
         if (uncovered.isPresent()) {
             return List.of(state.beyondTheRules(uncovered.get()));
@@ -41,7 +42,7 @@ public record SendPost(DeviceState state, QueuePair qp, Request request) {
         if (refusal != null) {
             return state.allows(qp, Operation.POST_SEND) || qp.is(Control.Flag.PEER_UNSEEN)
                     ? List.of(judged)
-                    : Seq.concat(List.of(judged), queuedAnyway(judged));
+                    : Seq.concat(List.of(judged), queuedAnyway(judged, behind));
         }
         // A device that takes too much inline data may have copied it, or may have ignored the flag.
         if (isInlineAndTooLong() && !qp.is(Control.Flag.PEER_UNSEEN) && LocalErrors.hasBadLkey(state, qp, request)) {
@@ -120,16 +121,16 @@ public record SendPost(DeviceState state, QueuePair qp, Request request) {
                 : List.of(posted, judged);
     }
 
-    /** rxe's provider queues a send before the kernel refuses it for its QP's state. */
-    private List<DeviceState> queuedAnyway(DeviceState refused) {
-        Send send = new Send(request, Flags.none(), DataRules.inline(state, qp, request), null);
+    /** rxe's provider queues a chain before the kernel refuses it for the QP's state. */
+    private List<DeviceState> queuedAnyway(DeviceState refused, List<Request> behind) {
+        List<Send> sends = Seq.map(Seq.concat(List.of(request), behind), each -> new Send(each, Flags.none(), DataRules.inline(state, qp, each), null));
         return Seq.map(
                 refused.assuming(() -> Violation.of(
                                 Chain.refusedNoCompletion(state, false),
                                 "no trace of wr_id="
                                         + Long.toUnsignedString(request.wr().wrId()) + ", which was refused")
                         .in(qp.situation())),
-                each -> each.with(qp.withSends(qp.sends().plus(send)).with(Control.Flag.AWAITS_POST, true)));
+                each -> each.with(qp.withSends(Seq.concat(qp.sends(), sends)).with(Control.Flag.AWAITS_POST, true)));
     }
 
     private Optional<String> uncovered() {

@@ -4,6 +4,7 @@ import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.rule.Outcome;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.model.rule.Violation;
+import io.qpkit.model.internal.state.Control;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.ExpectedEvent;
 import io.qpkit.model.internal.state.Fifo;
@@ -91,7 +92,7 @@ public final class SrqReceives {
     public static DeviceState lastWqe(DeviceState state, QueuePair qp) {
         return qp.init().srq() == null
                 ? state
-                : state.raising(ExpectedEvent.of(qp.handle(), EventType.QP_LAST_WQE_REACHED, RuleId.SRQ_LAST_WQE));
+                : state.change(qp.index(), own -> own.with(Control.Flag.WAS_IN_ERR, true)).raising(ExpectedEvent.of(qp.handle(), EventType.QP_LAST_WQE_REACHED, RuleId.SRQ_LAST_WQE));
     }
 
     /** {@code srq.last-wqe.once}: the event has come, for the first time or again. */
