@@ -31,7 +31,8 @@ public final class JudgeTime {
     }
 
     /** The first run is the cold one. The ratio is of medians, once the code is compiled. */
-    private static void compare(Runner runner, String what, int size, IntFunction<String> scenario) throws DeviceUnavailableException {
+    private static void compare(Runner runner, String what, int size, IntFunction<String> scenario)
+            throws DeviceUnavailableException {
         double cold = seconds(runner, scenario.apply(size));
         double[] large = new double[REPEATS];
         double[] small = new double[REPEATS];
@@ -42,8 +43,14 @@ public final class JudgeTime {
         Arrays.sort(large);
         Arrays.sort(small);
         System.out.printf(
-                Locale.ROOT, "%,d %s: %.2f s cold, %.3f s warm, %.1f times as long as %,d%n",
-                size, what, cold, large[REPEATS / 2], large[REPEATS / 2] / small[REPEATS / 2], size / 10);
+                Locale.ROOT,
+                "%,d %s: %.2f s cold, %.3f s warm, %.1f times as long as %,d%n",
+                size,
+                what,
+                cold,
+                large[REPEATS / 2],
+                large[REPEATS / 2] / small[REPEATS / 2],
+                size / 10);
     }
 
     private static double seconds(Runner runner, String yaml) throws DeviceUnavailableException {
@@ -64,7 +71,8 @@ public final class JudgeTime {
                 - post_send: {qp: a#, count: SENDS}
                 """.replace("SENDS", Integer.toString(sends));
         return Stream.of(busy, "- poll: [a#.send, b#.recv]\n")
-                .flatMap(steps -> IntStream.range(0, pairs).mapToObj(pair -> steps.replace("#", Integer.toString(pair))))
+                .flatMap(
+                        steps -> IntStream.range(0, pairs).mapToObj(pair -> steps.replace("#", Integer.toString(pair))))
                 .collect(Collectors.joining("", "version: 1\nsteps:\n", ""));
     }
 }

@@ -56,9 +56,9 @@ public final class Seq {
 
     /** Every result of a step that may branch, from every start. */
     public static <A, B> List<B> flatMap(List<A> starts, Function<A, List<B>> step) {
-if (starts.size() <= 1) {
-return starts.isEmpty() ? List.of() : step.apply(starts.get(0));
-}
+        if (starts.size() <= 1) {
+            return starts.isEmpty() ? List.of() : step.apply(starts.get(0));
+        }
         List<B> results = new ArrayList<>();
         for (A start : starts) {
             results.addAll(step.apply(start));

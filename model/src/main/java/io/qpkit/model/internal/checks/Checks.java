@@ -33,10 +33,13 @@ public final class Checks {
         if (call instanceof Observation.SendsPosted posted) {
             Chain chain = new Chain(posted.chain().size(), posted.refusal(), posted.badWr());
             List<Request> requests = Seq.map(posted.chain(), wr -> new Request(wr, posted.atNs()));
-for (Request request : requests.subList(0, chain.judged())) {
+            for (Request request : requests.subList(0, chain.judged())) {
                 int position = checks.size();
-                checks.add(state ->
-                        chain.judge(state, position, refusal -> new SendPost(state, state.qp(posted.qp()), request).judge(refusal, requests.subList(position + 1, requests.size()))));
+                checks.add(state -> chain.judge(
+                        state,
+                        position,
+                        refusal -> new SendPost(state, state.qp(posted.qp()), request)
+                                .judge(refusal, requests.subList(position + 1, requests.size()))));
             }
         } else if (call instanceof Observation.RecvsPosted posted) {
             Chain chain = new Chain(posted.chain().size(), posted.refusal(), posted.badWr());

@@ -46,9 +46,11 @@ class EveryRuleTest {
         }
         for (RuleId id : RuleId.values()) {
             Pattern use = Pattern.compile("RuleId\\." + id + "\\b");
-            assertThat(sources.stream().filter(source -> use.matcher(source).find()).map(source -> source.contains("{@code " + id.id() + "}")))
-                .as("the classes that apply %s, and whether each names it", id.id())
-                .containsExactly(true);
+            assertThat(sources.stream()
+                            .filter(source -> use.matcher(source).find())
+                            .map(source -> source.contains("{@code " + id.id() + "}")))
+                    .as("the classes that apply %s, and whether each names it", id.id())
+                    .containsExactly(true);
         }
     }
 

@@ -61,8 +61,8 @@ public final class EmptyPoll {
                     || !last.rules().get(0).equals(missing.rules().get(0))
                     || !Objects.equals(last.signaled(), missing.signaled())) {
                 // A flush that the profile says is lost fits as well as any state that owes none.
-List<DeviceState> lost = missing.isFlush() ? judged.assuming(() -> missing.missingOn(qp)) : List.of();
-judged = lost.isEmpty() ? judged.violating(missing.missingOn(qp)) : lost.get(0);
+                List<DeviceState> lost = missing.isFlush() ? judged.assuming(() -> missing.missingOn(qp)) : List.of();
+                judged = lost.isEmpty() ? judged.violating(missing.missingOn(qp)) : lost.get(0);
             }
             last = missing;
         }

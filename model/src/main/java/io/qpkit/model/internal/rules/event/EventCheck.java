@@ -120,9 +120,7 @@ public final class EventCheck {
         if (type == EventType.SQ_DRAINED && qp != null && qp.is(Control.Flag.DRAINING)) {
             return Drain.drains(state.with(qp.with(Control.Flag.DRAINING, false)), false, unexpected);
         }
-        if (type == EventType.QP_LAST_WQE_REACHED
-                && qp != null
-                && qp.is(Control.Flag.WAS_IN_ERR)) {
+        if (type == EventType.QP_LAST_WQE_REACHED && qp != null && qp.is(Control.Flag.WAS_IN_ERR)) {
             return SrqReceives.lastWqeOnce(state, true, unexpected);
         }
         return QpEvents.hasCause(state, false, unexpected);

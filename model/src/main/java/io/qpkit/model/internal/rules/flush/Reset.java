@@ -49,9 +49,7 @@ public final class Reset {
             QueuePair qp = left.qp(index);
             Control fresh = Control.of(QpState.RESET, reason, qp.is(Control.Flag.PEER_UNSEEN))
                     .with(Control.Flag.REUSED, true)
-                    .with(
-                            Control.Flag.WAS_IN_ERR,
-                            qp.is(Control.Flag.WAS_IN_ERR));
+                    .with(Control.Flag.WAS_IN_ERR, qp.is(Control.Flag.WAS_IN_ERR));
             QueuePair cleared = qp.with(fresh)
                     .with(TransportState.FRESH.withWire(qp.transport().wire()));
             Shared shared = left.shared().excusing(qp.handle());

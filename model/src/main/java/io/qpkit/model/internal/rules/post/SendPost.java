@@ -33,7 +33,7 @@ public record SendPost(DeviceState state, QueuePair qp, Request request) {
     private static final Set<QpType> WITH_DATA_PATH = Set.of(QpType.RC, QpType.UC, QpType.UD, QpType.GSI);
 
     /** {@code behind} are the later requests of its chain. */
-public List<DeviceState> judge(@Nullable Errno refusal, List<Request> behind) {
+    public List<DeviceState> judge(@Nullable Errno refusal, List<Request> behind) {
         Optional<String> uncovered = uncovered();
         if (uncovered.isPresent()) {
             return List.of(state.beyondTheRules(uncovered.get()));
@@ -123,7 +123,9 @@ public List<DeviceState> judge(@Nullable Errno refusal, List<Request> behind) {
 
     /** rxe's provider queues a chain before the kernel refuses it for the QP's state. */
     private List<DeviceState> queuedAnyway(DeviceState refused, List<Request> behind) {
-        List<Send> sends = Seq.map(Seq.concat(List.of(request), behind), each -> new Send(each, Flags.none(), DataRules.inline(state, qp, each), null));
+        List<Send> sends = Seq.map(
+                Seq.concat(List.of(request), behind),
+                each -> new Send(each, Flags.none(), DataRules.inline(state, qp, each), null));
         return Seq.map(
                 refused.assuming(() -> Violation.of(
                                 Chain.refusedNoCompletion(state, false),

@@ -92,7 +92,8 @@ public final class SrqReceives {
     public static DeviceState lastWqe(DeviceState state, QueuePair qp) {
         return qp.init().srq() == null
                 ? state
-                : state.change(qp.index(), own -> own.with(Control.Flag.WAS_IN_ERR, true)).raising(ExpectedEvent.of(qp.handle(), EventType.QP_LAST_WQE_REACHED, RuleId.SRQ_LAST_WQE));
+                : state.change(qp.index(), own -> own.with(Control.Flag.WAS_IN_ERR, true))
+                        .raising(ExpectedEvent.of(qp.handle(), EventType.QP_LAST_WQE_REACHED, RuleId.SRQ_LAST_WQE));
     }
 
     /** {@code srq.last-wqe.once}: the event has come, for the first time or again. */
