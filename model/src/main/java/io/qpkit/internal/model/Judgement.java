@@ -119,7 +119,7 @@ final class Judgement {
                 || observation instanceof Observation.StateFound
                 || (observation instanceof Observation.Polled polled
                         && polled.completions().isEmpty()));
-        History history = tells ? model.history.and(observation) : model.history;
+        History history = tells ? model.history.and(observation, after.peersUnseen()) : model.history;
         return new Verdict(
                 new Model(after, groups, cqs, memory, history, model.hasDropouts || !dropouts.isEmpty()),
                 hits,

@@ -21,6 +21,9 @@ public record History(Fifo<Observation> observations) {
 
     private static final int MOST_KEPT = 50_000;
 
+    /** Few enough to die young, which spares a long trace most of its garbage collection. */
+    private static final int MOST_KEPT_OF_A_TRACE = 5_000;
+
     /** A post of some wr_id, and what has been observed since. */
     public record Post(Handle queue, Side side, boolean refused, boolean chained, List<Observation> since) {
         public boolean isFollowedBy(Predicate<Observation> call) {
@@ -28,8 +31,9 @@ public record History(Fifo<Observation> observations) {
         }
     }
 
-    public History and(Observation observation) {
-        return new History(observations.drop(observations.size() / MOST_KEPT).plus(observation));
+    public History and(Observation observation, boolean ofTrace) {
+        int most = ofTrace ? MOST_KEPT_OF_A_TRACE : MOST_KEPT;
+        return new History(observations.drop(observations.size() / most).plus(observation));
     }
 
     /** The last post of the completion's wr_id: on the queue that it names if there was one, or else anywhere. */
