@@ -73,7 +73,7 @@ record BoundedStates(
         sent.addAll(sendersIn(next));
         Course course = Course.from(rules, next.withViolations(List.of()), false);
         DeviceState end = course.end();
-        if (!course.only() || end.unknown() != null || !isOrdered(end, sent)) {
+        if (!course.isOnlyOne() || end.unknown() != null || !isOrdered(end, sent)) {
             return first == null
                     ? ListedStates.after(unbounded(), step)
                     : new Result(GuessedStates.of(rules, end, List.of()), next.violations());

@@ -9,21 +9,26 @@ import org.jspecify.annotations.Nullable;
 /**
  * One way in which the device does all that it can from a state.
  *
- * @param only whether every other way ends in the same state, with nothing having failed
+ * @param forced whether the device had no move that it could leave out, and has none left
  */
-record Course(DeviceState end, boolean only) {
+record Course(DeviceState start, DeviceState end, boolean forced) {
     /** Without {@code timers}, a retry is made only if it succeeds. */
     static Course from(DeviceRules rules, DeviceState start, boolean timers) {
         DeviceState state = start;
         List<Move> moves = rules.moves().apply(state);
-        boolean only = true;
+        boolean forced = true;
         for (Move move = next(moves, timers); move != null && state.unknown() == null; move = next(moves, timers)) {
-            only &= moves.stream().noneMatch(other -> other.urgency() == Move.Urgency.OPTIONAL);
+            forced &= moves.stream().noneMatch(other -> other.urgency() == Move.Urgency.OPTIONAL);
             state = move.state();
             moves = rules.moves().apply(state);
         }
-        return new Course(state, only && moves.isEmpty() && state.isRoutine() && !hasNewOutcome(start, state));
-    }
+        return new Course(start, state, forced && moves.isEmpty());
+}
+
+/** Whether every other way ends in the same state, with nothing having failed. */
+boolean isOnlyOne() {
+return forced && end.isRoutine() && !hasNewOutcome(start, end);
+}
 
     static boolean hasNewOutcome(DeviceState before, DeviceState after) {
         return after.hits().beyond(before.hits(), after.context().rules()).stream()

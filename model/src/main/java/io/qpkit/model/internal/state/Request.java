@@ -13,10 +13,12 @@ public final class Request {
     private final SendWr wr;
     private final long postedAtNs;
     private final int length;
+private final WrOpcode opcode;
     private final List<Span> localSpans;
 
     public Request(SendWr wr, long postedAtNs) {
         this.wr = wr;
+this.opcode = wr.opcode();
         this.postedAtNs = postedAtNs;
         this.length = isLocal() ? 0 : isAtomic() ? Long.BYTES : Span.total(wr.sgList());
         this.localSpans = isLocal() ? List.of() : Span.of(wr.sgList());
@@ -46,33 +48,33 @@ public final class Request {
     }
 
     public WrOpcode opcode() {
-        return wr.opcode();
+        return opcode;
     }
 
     public boolean isSend() {
-        return opcode() == WrOpcode.SEND || opcode() == WrOpcode.SEND_WITH_IMM || opcode() == WrOpcode.SEND_WITH_INV;
+        return opcode == WrOpcode.SEND || opcode == WrOpcode.SEND_WITH_IMM || opcode == WrOpcode.SEND_WITH_INV;
     }
 
     public boolean isWrite() {
-        return opcode() == WrOpcode.RDMA_WRITE || opcode() == WrOpcode.RDMA_WRITE_WITH_IMM;
+        return opcode == WrOpcode.RDMA_WRITE || opcode == WrOpcode.RDMA_WRITE_WITH_IMM;
     }
 
     public boolean isAtomic() {
-        return opcode() == WrOpcode.ATOMIC_CMP_AND_SWP || opcode() == WrOpcode.ATOMIC_FETCH_AND_ADD;
+        return opcode == WrOpcode.ATOMIC_CMP_AND_SWP || opcode == WrOpcode.ATOMIC_FETCH_AND_ADD;
     }
 
     /** Whether the answer carries data: a read or an atomic. */
     public boolean fetches() {
-        return opcode() == WrOpcode.RDMA_READ || isAtomic();
+        return opcode == WrOpcode.RDMA_READ || isAtomic();
     }
 
     /** Whether it sends no packet. */
     public boolean isLocal() {
-        return opcode() == WrOpcode.LOCAL_INV || opcode() == WrOpcode.REG_MR;
+        return opcode == WrOpcode.LOCAL_INV || opcode == WrOpcode.REG_MR;
     }
 
     public boolean hasImmediate() {
-        return opcode() == WrOpcode.SEND_WITH_IMM || opcode() == WrOpcode.RDMA_WRITE_WITH_IMM;
+        return opcode == WrOpcode.SEND_WITH_IMM || opcode == WrOpcode.RDMA_WRITE_WITH_IMM;
     }
 
     /** Whether it is an atomic whose own buffer is not one aligned word. */
@@ -85,7 +87,7 @@ public final class Request {
     }
 
     public boolean takesReceive() {
-        return isSend() || opcode() == WrOpcode.RDMA_WRITE_WITH_IMM;
+        return isSend() || opcode == WrOpcode.RDMA_WRITE_WITH_IMM;
     }
 
     public List<Span> localSpans() {

@@ -34,9 +34,14 @@ public record Span(long addr, int length) {
     }
 
     public static boolean overlap(List<Span> some, List<Span> others) {
-        return some.stream()
-                .anyMatch(one -> others.stream()
-                        .anyMatch(other -> Math.max(one.addr, other.addr) < Math.min(one.end(), other.end())));
+        for (Span one : some) {
+for (Span other : others) {
+if (Math.max(one.addr, other.addr) < Math.min(one.end(), other.end())) {
+return true;
+}
+}
+}
+return false;
     }
 
     public long end() {

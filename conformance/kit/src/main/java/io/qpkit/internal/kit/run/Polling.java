@@ -120,7 +120,7 @@ final class Polling {
                     timeouts,
                     seen,
                     leastNs,
-                    model -> targets.cqs().stream().anyMatch(model::mayYield) || (targets.events() && model.mayRaise()),
+                    () -> targets.cqs().stream().anyMatch(calls.model()::mayYield) || (targets.events() && calls.model().mayRaise()),
                     targets.last());
             if (waitedNs >= timeouts.scaledNs(wait.ns())) {
                 commit(seen, wait, targets.last() || leastNs == 0);

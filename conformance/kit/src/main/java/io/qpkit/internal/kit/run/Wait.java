@@ -9,9 +9,9 @@ import io.qpkit.internal.model.rule.Violation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongFunction;
-import java.util.function.Predicate;
 
 /**
  * How long to wait for a change, and the verdicts on what was seen if none comes. The model says what the device still
@@ -30,13 +30,13 @@ record Wait(long ns, Reading reading, List<Verdict> verdicts) {
         ASSUMED_AT_REST
     }
 
-    /** {@code mayShowMore} is asked of the model after what was seen. With {@code last}, no step follows. */
+    /** With {@code last}, no step follows. */
     static Wait of(
             JudgedCalls calls,
             Timeouts timeouts,
             List<Seen> seen,
             long leastNs,
-            Predicate<Model> mayShowMore,
+            BooleanSupplier mayShowMore,
             boolean last) {
         List<Verdict> waitedOut = judge(calls.model(), seen, Seen::waitedOut);
         if (waitedOut.stream()
@@ -45,13 +45,14 @@ record Wait(long ns, Reading reading, List<Verdict> verdicts) {
                         && verdict.departures().isEmpty())) {
             return new Wait(leastNs, Reading.AT_REST, waitedOut);
         }
-        List<Verdict> now = judge(calls.model(), seen, Seen::now);
+        boolean clean = waitedOut.stream().allMatch(verdict -> verdict.dropouts().isEmpty() && findings(verdict).isEmpty());
+        List<Verdict> now = clean ? List.of() : judge(calls.model(), seen, Seen::now);
         long shortNs = Math.max(leastNs, timeouts.settle().toNanos());
         long retriesNs =
                 waitedOut.stream().mapToLong(Verdict::longestRetriesNs).max().orElse(0);
         long owedNs = 0;
         boolean foreseen = false;
-        for (int at = 0; at < seen.size(); at++) {
+        for (int at = 0; at < now.size(); at++) {
             if (waitedOut.get(at).dropouts().size() > now.get(at).dropouts().size()
                     && waitedOut.get(at).violations().isEmpty()) {
                 owedNs = timeouts.deadline().toNanos();
@@ -75,14 +76,14 @@ record Wait(long ns, Reading reading, List<Verdict> verdicts) {
                     ? new Wait(owedNs + retriesNs, Reading.AT_REST, waitedOut)
                     : new Wait(shortNs, Reading.ASSUMED_AT_REST, waitedOut);
         }
-        boolean mayBeMore = mayShowMore.test(now.get(now.size() - 1).next());
+        boolean mayBeMore = mayShowMore.getAsBoolean();
         long waitNs = mayBeMore ? shortNs : leastNs;
         if (last) {
             return new Wait(waitNs, Reading.AT_REST, waitedOut);
         }
         return mayBeMore && retriesNs == 0
                 ? new Wait(waitNs, Reading.ASSUMED_AT_REST, waitedOut)
-                : new Wait(waitNs, Reading.AS_SEEN, now);
+                : new Wait(waitNs, Reading.AS_SEEN, clean ? judge(calls.model(), seen, Seen::now) : now);
     }
 
     private static List<Violation> curedByTime(Verdict now, Verdict waitedOut) {

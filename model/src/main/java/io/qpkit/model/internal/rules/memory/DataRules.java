@@ -83,10 +83,10 @@ public final class DataRules {
     /** {@code data.inline}: the post fixes the payload. Null if the device fetches it later. */
     public static @Nullable List<Chunk> inline(DeviceState state, QueuePair qp, Request request) {
         boolean inline = request.wr().has(SendFlag.INLINE);
-        boolean racesWithRead = (inline || !request.wr().has(SendFlag.FENCE))
-                && qp.sends().stream()
-                        .anyMatch(ahead -> ahead.request().fetches()
-                                && Span.overlap(ahead.request().localSpans(), request.localSpans()));
+        boolean racesWithRead = false;
+for (Send ahead : inline || !request.wr().has(SendFlag.FENCE) ? qp.sends() : List.<Send>of()) {
+racesWithRead |= ahead.request().fetches() && Span.overlap(ahead.request().localSpans(), request.localSpans());
+}
         if (racesWithRead || (inline && request.length() > qp.handle().cap().maxInlineData())) {
             return List.of(Chunk.undefined(request.length()));
         }
