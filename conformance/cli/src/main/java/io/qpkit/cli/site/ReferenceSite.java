@@ -77,7 +77,7 @@ public final class ReferenceSite {
                                 "sequences",
                                 sequences,
                                 "faults",
-                                RuleTables.of(rules).faults())),
+                                RuleTables.of(rules).errors())),
                 new Page(
                         "completions.html",
                         "Completion statuses",
@@ -135,7 +135,7 @@ public final class ReferenceSite {
                                 "glossary",
                                 glossary,
                                 "faults",
-                                RuleTables.of(rules).faults())));
+                                RuleTables.of(rules).errors())));
         return files;
     }
 

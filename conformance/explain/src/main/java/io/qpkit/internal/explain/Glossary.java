@@ -1,6 +1,6 @@
 package io.qpkit.internal.explain;
 
-import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.internal.rules.ErrorRule;
 import io.qpkit.internal.rules.Node;
 import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.internal.rules.Yaml;
@@ -25,8 +25,8 @@ public final class Glossary {
         this.rules = rules;
         Node root = Yaml.shipped(FILE);
         root.requireVersion(FORMAT_VERSION);
-        statuses = read(root.get("statuses"), "IBV_WC_", FaultRule.Side::statuses);
-        events = read(root.get("events"), "IBV_EVENT_", FaultRule.Side::events);
+        statuses = read(root.get("statuses"), "IBV_WC_", ErrorRule.Side::statuses);
+        events = read(root.get("events"), "IBV_EVENT_", ErrorRule.Side::events);
     }
 
     /** Each at the index of its code. */
@@ -39,7 +39,7 @@ public final class Glossary {
         return events;
     }
 
-    private List<Term> read(Node section, String prefix, Function<FaultRule.Side, List<? extends Enum<?>>> shown) {
+    private List<Term> read(Node section, String prefix, Function<ErrorRule.Side, List<? extends Enum<?>>> shown) {
         List<Term> terms = new ArrayList<>();
         for (Node.Entry entry : section.entries()) {
             String name = entry.key().text();
@@ -66,10 +66,10 @@ public final class Glossary {
                 .toList();
     }
 
-    private List<Term.Cause> causes(Predicate<FaultRule.Side> shows) {
+    private List<Term.Cause> causes(Predicate<ErrorRule.Side> shows) {
         List<Term.Cause> causes = new ArrayList<>();
-        for (FaultRule error : RuleTables.of(rules).faults()) {
-            List<FaultRule.Outcome> outcomes = error.outcomes().stream()
+        for (ErrorRule error : RuleTables.of(rules).errors()) {
+            List<ErrorRule.Outcome> outcomes = error.outcomes().stream()
                     .filter(outcome -> Stream.of(outcome.requester(), outcome.responder())
                             .filter(Objects::nonNull)
                             .anyMatch(shows))

@@ -27,7 +27,7 @@ final class Routes {
             graph = new StateGraph(rules);
         }
         return graph.route(type, from, to)
-                .filter(edges -> edges.stream().noneMatch(StateGraph.Edge::byFault))
+                .filter(edges -> edges.stream().noneMatch(StateGraph.Edge::byError))
                 .map(edges -> edges.stream()
                         .map(edge -> least(rules.transitions().cell(type, edge.from(), edge.to()), AttrMask.NONE))
                         .toList());

@@ -1,6 +1,6 @@
 package io.qpkit.internal.explain;
 
-import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.internal.rules.ErrorRule;
 import io.qpkit.rules.Rule;
 import java.util.List;
 
@@ -25,5 +25,5 @@ public record Term(
         List<Rule> rules,
         String source) {
     /** An error's rule, with those of its outcomes that show the term. */
-    public record Cause(FaultRule error, List<FaultRule.Outcome> outcomes) {}
+    public record Cause(ErrorRule error, List<ErrorRule.Outcome> outcomes) {}
 }

@@ -1,6 +1,6 @@
 package io.qpkit.internal.model.graph;
 
-import io.qpkit.internal.rules.Fault;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.rules.Cell;
 import io.qpkit.rules.RuleBook;
@@ -16,10 +16,10 @@ import org.jgrapht.GraphPath;
 import org.jgrapht.alg.shortestpath.BFSShortestPath;
 import org.jgrapht.graph.DefaultDirectedGraph;
 
-/** The ways from state to state: the valid modifies, and the send fault that is the only way into SQE. */
+/** The ways from state to state: the valid modifies, and the send error that is the only way into SQE. */
 public final class StateGraph {
     /** One step of a route. */
-    public record Edge(QpState from, QpState to, boolean byFault) {}
+    public record Edge(QpState from, QpState to, boolean byError) {}
 
     private record Trip(QpType type, QpState from, QpState to) {}
 
@@ -61,7 +61,7 @@ public final class StateGraph {
                 .toList();
     }
 
-    /** The valid modifies, and the fault. */
+    /** The valid modifies, and the error. */
     public Graph<QpState, Edge> graph(QpType type) {
         Graph<QpState, Edge> graph = new DefaultDirectedGraph<>(Edge.class);
         Arrays.stream(QpState.values()).forEach(graph::addVertex);
@@ -77,8 +77,9 @@ public final class StateGraph {
     }
 
     private boolean sendFaultLeadsToSqe(QpType type) {
-        return RuleTables.of(rules).faults().stream()
-                .filter(rule -> rule.fault() == Fault.SEND_LKEY && rule.types().contains(type))
+        return RuleTables.of(rules).errors().stream()
+                .filter(rule ->
+                        rule.error() == RequestError.SEND_LKEY && rule.types().contains(type))
                 .flatMap(rule -> rule.outcomes().stream())
                 .anyMatch(outcome ->
                         outcome.requester() != null && outcome.requester().state() == QpState.SQE);

@@ -1,8 +1,8 @@
 package io.qpkit.internal.model.rule;
 
-import io.qpkit.internal.rules.Fault;
-import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.internal.rules.ErrorRule;
 import io.qpkit.internal.rules.RangeRule;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.internal.rules.RuleTables;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
@@ -72,9 +72,9 @@ public final class RuleIndex {
         return hits.get(number);
     }
 
-    public Optional<FaultRule> error(Fault error, QpType type) {
-        return tables.faults().stream()
-                .filter(rule -> rule.fault() == error && rule.types().contains(type))
+    public Optional<ErrorRule> error(RequestError error, QpType type) {
+        return tables.errors().stream()
+                .filter(rule -> rule.error() == error && rule.types().contains(type))
                 .findFirst();
     }
 

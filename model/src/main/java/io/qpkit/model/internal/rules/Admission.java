@@ -7,8 +7,8 @@ import io.qpkit.internal.model.rule.RuleHit;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.model.rule.RuleIndex;
 import io.qpkit.internal.model.rule.Violation;
-import io.qpkit.internal.rules.Fault;
-import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.internal.rules.ErrorRule;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.Errno;
@@ -64,10 +64,10 @@ public final class Admission {
         excuses.put(rules.kept(rule), why);
     }
 
-    public void mayRefuse(List<Fault> errors, QpType type) {
-        for (Fault error : errors) {
+    public void mayRefuse(List<RequestError> errors, QpType type) {
+        for (RequestError error : errors) {
             rules.error(error, type)
-                    .ifPresent(rule -> ErrorOutcomes.hits(state, rule, FaultRule.Effect.REFUSED)
+                    .ifPresent(rule -> ErrorOutcomes.hits(state, rule, ErrorRule.Effect.REFUSED)
                             .forEach(hit -> excuses.put(hit, "the QP cannot carry out this request")));
         }
     }

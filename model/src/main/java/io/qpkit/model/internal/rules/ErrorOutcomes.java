@@ -2,7 +2,7 @@ package io.qpkit.model.internal.rules;
 
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.rule.RuleHit;
-import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.internal.rules.ErrorRule;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.ExpectedCompletion;
 import io.qpkit.model.internal.state.Send;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class ErrorOutcomes {
     private ErrorOutcomes() {}
 
-    public static List<RuleHit> hits(DeviceState state, FaultRule error, FaultRule.Effect effect) {
+    public static List<RuleHit> hits(DeviceState state, ErrorRule error, ErrorRule.Effect effect) {
         return Seq.flatMap(
                 error.outcomes(),
                 outcome -> outcome.effect() == effect
@@ -25,29 +25,29 @@ public final class ErrorOutcomes {
 
     /** For each outcome in which the request fails, the states that it leads to. */
     public static <T> List<T> failing(
-            DeviceState state, FaultRule error, BiFunction<DeviceState, FaultRule.Outcome, List<T>> fail) {
+            DeviceState state, ErrorRule error, BiFunction<DeviceState, ErrorRule.Outcome, List<T>> fail) {
         return Seq.flatMap(
                 error.outcomes(),
-                outcome -> outcome.effect() == FaultRule.Effect.FAILS
+                outcome -> outcome.effect() == ErrorRule.Effect.FAILS
                         ? Seq.flatMap(state.taking(error.rule(), outcome.name()), taken -> fail.apply(taken, outcome))
                         : List.of());
     }
 
     /** The states in which the request goes on in spite of the error; none, for most errors. */
-    public static List<DeviceState> ignoring(FaultRule error, List<DeviceState> states) {
-        return Seq.flatMap(states, state -> Seq.map(hits(state, error, FaultRule.Effect.IGNORED), state::with));
+    public static List<DeviceState> ignoring(ErrorRule error, List<DeviceState> states) {
+        return Seq.flatMap(states, state -> Seq.map(hits(state, error, ErrorRule.Effect.IGNORED), state::with));
     }
 
     /** The states in which the send at that position has met an error that only its own side shows. */
     public static List<DeviceState> failSend(
-            FaultRule error,
+            ErrorRule error,
             DeviceState state,
             int index,
             int position,
             Send.Cause cause,
             ExpectedCompletion.@Nullable NotBefore notBefore) {
         return failing(state, error, (taken, outcome) -> {
-            FaultRule.Side side = outcome.requester();
+            ErrorRule.Side side = outcome.requester();
             return side == null
                     ? List.of()
                     : List.of(taken.change(
@@ -57,7 +57,7 @@ public final class ErrorOutcomes {
     }
 
     public static Send.Result result(
-            FaultRule error, FaultRule.Side side, Send.Cause cause, ExpectedCompletion.@Nullable NotBefore notBefore) {
+            ErrorRule error, ErrorRule.Side side, Send.Cause cause, ExpectedCompletion.@Nullable NotBefore notBefore) {
         return new Send.Result(side.statuses(), side.state(), List.of(error.rule()), cause, notBefore);
     }
 }

@@ -23,12 +23,12 @@ record Course(DeviceState start, DeviceState end, boolean forced) {
             moves = rules.moves().apply(state);
         }
         return new Course(start, state, forced && moves.isEmpty());
-}
+    }
 
-/** Whether every other way ends in the same state, with nothing having failed. */
-boolean isOnlyOne() {
-return forced && end.isRoutine() && !hasNewOutcome(start, end);
-}
+    /** Whether every other way ends in the same state, with nothing having failed. */
+    boolean isOnlyOne() {
+        return forced && end.isRoutine() && !hasNewOutcome(start, end);
+    }
 
     static boolean hasNewOutcome(DeviceState before, DeviceState after) {
         return after.hits().beyond(before.hits(), after.context().rules()).stream()

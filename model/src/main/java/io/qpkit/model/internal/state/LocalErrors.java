@@ -1,7 +1,7 @@
 package io.qpkit.model.internal.state;
 
 import io.qpkit.internal.model.lists.Seq;
-import io.qpkit.internal.rules.Fault;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpType;
@@ -17,41 +17,41 @@ public final class LocalErrors {
     private LocalErrors() {}
 
     /** Those for which a driver may refuse the post, if its rule says so. */
-    public static List<Fault> atPost(DeviceState state, QueuePair qp, Request request) {
-        List<Fault> errors = of(state, qp, request);
-        return isMisaligned(request) ? Seq.append(errors, Fault.MISALIGNED_ATOMIC) : errors;
+    public static List<RequestError> atPost(DeviceState state, QueuePair qp, Request request) {
+        List<RequestError> errors = of(state, qp, request);
+        return isMisaligned(request) ? Seq.append(errors, RequestError.MISALIGNED_ATOMIC) : errors;
     }
 
-    public static List<Fault> atPost(DeviceState state, Pd pd, RecvWr wr) {
+    public static List<RequestError> atPost(DeviceState state, Pd pd, RecvWr wr) {
         return state.context().peersUnseen() || MemoryKeys.grantsLocal(state, pd, wr.sgList(), true)
                 ? List.of()
-                : List.of(Fault.RECV_LKEY);
+                : List.of(RequestError.RECV_LKEY);
     }
 
-    public static List<Fault> of(DeviceState state, QueuePair qp, Request request) {
+    public static List<RequestError> of(DeviceState state, QueuePair qp, Request request) {
         if (!hasOpcode(qp.type(), request)) {
-            return List.of(Fault.OPCODE);
+            return List.of(RequestError.OPCODE);
         }
         if (request.isLocal()) {
             return state.context().peersUnseen() || namesRightRegion(state, qp, request.wr())
                     ? List.of()
-                    : List.of(Fault.LOCAL_KEY);
+                    : List.of(RequestError.LOCAL_KEY);
         }
-        List<Fault> errors = new ArrayList<>();
+        List<RequestError> errors = new ArrayList<>();
         if (!request.wr().has(SendFlag.INLINE) && hasBadLkey(state, qp, request)) {
-            errors.add(Fault.SEND_LKEY);
+            errors.add(RequestError.SEND_LKEY);
         }
         if (qp.type().isDatagram() && request.length() > state.mtu(qp)) {
-            errors.add(Fault.DATAGRAM_TOO_LONG);
+            errors.add(RequestError.DATAGRAM_TOO_LONG);
         }
         if (request.fetches() && qp.attr(QpField.MAX_RD_ATOMIC) == 0) {
-            errors.add(Fault.NO_REQUESTER_DEPTH);
+            errors.add(RequestError.NO_REQUESTER_DEPTH);
         }
         if (request.hasOddBuffer()) {
-            errors.add(Fault.ATOMIC_BUFFER);
+            errors.add(RequestError.ATOMIC_BUFFER);
         }
         if (qp.type().isDatagram() && hasForeignAddress(state, qp, request.wr())) {
-            errors.add(Fault.ADDRESS_PD);
+            errors.add(RequestError.ADDRESS_PD);
         }
         return errors;
     }

@@ -1,6 +1,6 @@
 package io.qpkit.model.internal.state;
 
-import io.qpkit.internal.rules.Fault;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.RecvWr;
@@ -11,7 +11,7 @@ import java.util.List;
 /** The errors that a responder finds in a message. */
 public final class RemoteErrors {
     /** {@code certain} is false where drivers differ in whether they look. */
-    public record Found(Fault error, boolean certain) {}
+    public record Found(RequestError error, boolean certain) {}
 
     private RemoteErrors() {}
 
@@ -19,7 +19,7 @@ public final class RemoteErrors {
         Request request = message.request();
         List<Found> found = new ArrayList<>();
         if (hasOtherMtu(state, responder, message)) {
-            found.add(new Found(Fault.PATH_MTU, true));
+            found.add(new Found(RequestError.PATH_MTU, true));
         }
         if (request.isSend()) {
             if (!state.receives(responder).isEmpty()) {
@@ -28,13 +28,13 @@ public final class RemoteErrors {
             return found;
         }
         if (!permits(responder, request)) {
-            found.add(new Found(Fault.QP_ACCESS, true));
+            found.add(new Found(RequestError.QP_ACCESS, true));
         }
         if (!MemoryKeys.grantsRemote(state, responder.pd(), request)) {
-            found.add(new Found(request.length() == 0 ? Fault.ZERO_LENGTH_RKEY : Fault.RKEY, true));
+            found.add(new Found(request.length() == 0 ? RequestError.ZERO_LENGTH_RKEY : RequestError.RKEY, true));
         }
         if (LocalErrors.isMisaligned(request)) {
-            found.add(new Found(Fault.MISALIGNED_ATOMIC, true));
+            found.add(new Found(RequestError.MISALIGNED_ATOMIC, true));
         }
         if (request.fetches()) {
             QueuePair requester = state.qp(message.from());
@@ -45,7 +45,7 @@ public final class RemoteErrors {
                                             .filter(send -> send.request().fetches())
                                             .count()
                                     > depth)) {
-                found.add(new Found(Fault.RESPONDER_DEPTH, depth == 0));
+                found.add(new Found(RequestError.RESPONDER_DEPTH, depth == 0));
             }
         }
         return found;
@@ -72,16 +72,17 @@ public final class RemoteErrors {
         int length = InFlight.receivedLength(responder, request);
         Pd pd = InFlight.receivePd(state, responder);
         if (length > Span.total(receive.sgList())) {
-            found.add(new Found(Fault.RECV_TOO_SHORT, true));
+            found.add(new Found(RequestError.RECV_TOO_SHORT, true));
         }
         if (!MemoryKeys.grantsLocal(state, pd, receive.sgList(), true)) {
             // rdmavt checks the whole scatter list; rxe only the bytes that it writes.
             found.add(new Found(
-                    Fault.RECV_LKEY, !MemoryKeys.grantsLocal(state, pd, Span.first(receive.sgList(), length), true)));
+                    RequestError.RECV_LKEY,
+                    !MemoryKeys.grantsLocal(state, pd, Span.first(receive.sgList(), length), true)));
         }
         if (request.opcode() == WrOpcode.SEND_WITH_INV
                 && MemoryKeys.fastRegion(state, request.wr().invalidateRkey()).isEmpty()) {
-            found.add(new Found(Fault.INVALIDATE_KEY, true));
+            found.add(new Found(RequestError.INVALIDATE_KEY, true));
         }
     }
 }

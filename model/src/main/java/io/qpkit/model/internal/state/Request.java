@@ -13,12 +13,12 @@ public final class Request {
     private final SendWr wr;
     private final long postedAtNs;
     private final int length;
-private final WrOpcode opcode;
+    private final WrOpcode opcode;
     private final List<Span> localSpans;
 
     public Request(SendWr wr, long postedAtNs) {
         this.wr = wr;
-this.opcode = wr.opcode();
+        this.opcode = wr.opcode();
         this.postedAtNs = postedAtNs;
         this.length = isLocal() ? 0 : isAtomic() ? Long.BYTES : Span.total(wr.sgList());
         this.localSpans = isLocal() ? List.of() : Span.of(wr.sgList());

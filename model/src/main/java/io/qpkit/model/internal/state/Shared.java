@@ -80,13 +80,13 @@ public record Shared(
         return counting(event, -1);
     }
 
-    /** Makes the object's due events optional. */
+    /** Makes the object's expected events optional. */
     public Shared excusing(Handle element) {
         Shared changed = this;
-        for (Map.Entry<ExpectedEvent, Integer> due : events.entrySet()) {
-            if (due.getKey().element().equals(element)) {
-                changed = changed.counting(due.getKey(), -due.getValue())
-                        .counting(due.getKey().asOptional(), due.getValue());
+        for (Map.Entry<ExpectedEvent, Integer> expected : events.entrySet()) {
+            if (expected.getKey().element().equals(element)) {
+                changed = changed.counting(expected.getKey(), -expected.getValue())
+                        .counting(expected.getKey().asOptional(), expected.getValue());
             }
         }
         return changed;
@@ -122,9 +122,11 @@ public record Shared(
 
     Shared withOptionalEventsOf(Shared other) {
         Shared changed = this;
-        for (Map.Entry<ExpectedEvent, Integer> due : other.events.entrySet()) {
-            int lacking = due.getValue() - events.getOrDefault(due.getKey(), 0);
-            changed = due.getKey().optional() && lacking > 0 ? changed.counting(due.getKey(), lacking) : changed;
+        for (Map.Entry<ExpectedEvent, Integer> expected : other.events.entrySet()) {
+            int lacking = expected.getValue() - events.getOrDefault(expected.getKey(), 0);
+            changed = expected.getKey().optional() && lacking > 0
+                    ? changed.counting(expected.getKey(), lacking)
+                    : changed;
         }
         return changed;
     }

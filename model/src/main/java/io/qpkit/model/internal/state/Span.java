@@ -35,13 +35,13 @@ public record Span(long addr, int length) {
 
     public static boolean overlap(List<Span> some, List<Span> others) {
         for (Span one : some) {
-for (Span other : others) {
-if (Math.max(one.addr, other.addr) < Math.min(one.end(), other.end())) {
-return true;
-}
-}
-}
-return false;
+            for (Span other : others) {
+                if (Math.max(one.addr, other.addr) < Math.min(one.end(), other.end())) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     public long end() {

@@ -28,7 +28,7 @@ final class RuleFileReader {
     private final Map<String, Node> statedAt = new HashMap<>();
     final Map<QpState, Set<Operation>> operations = new EnumMap<>(QpState.class);
     final List<RangeRule> ranges = new ArrayList<>();
-    final List<FaultRule> faults = new ArrayList<>();
+    final List<ErrorRule> errors = new ArrayList<>();
 
     @Nullable
     TransitionTable transitions;
@@ -78,8 +78,8 @@ final class RuleFileReader {
             throw node.error("rule " + id + " is a 'may' and has to list at least two outcomes");
         }
         boolean isFault = node.find("fault").isPresent();
-        List<FaultRule.Outcome> effects =
-                isFault ? listed.stream().map(FaultRule.Outcome::read).toList() : List.of();
+        List<ErrorRule.Outcome> effects =
+                isFault ? listed.stream().map(ErrorRule.Outcome::read).toList() : List.of();
         List<Rule.Outcome> outcomes = isFault
                 ? effects.stream()
                         .map(effect -> new Rule.Outcome(effect.name(), effect.describe()))
@@ -107,14 +107,14 @@ final class RuleFileReader {
                 rule, fields, range.find("min").map(Amount::read).orElse(Amount.of(0)), Amount.read(range.get("max"))));
     }
 
-    private void readFault(Rule rule, Node node, List<FaultRule.Outcome> effects) {
-        Fault fault = node.get("fault").as(Names.of("fault", Fault.class));
+    private void readFault(Rule rule, Node node, List<ErrorRule.Outcome> effects) {
+        RequestError error = node.get("fault").as(Names.of("fault", RequestError.class));
         List<QpType> types = node.get("types").each(Names.TYPES);
         types.forEach(type -> stateOnce("fault " + fault + " on " + type, node));
         if (effects.isEmpty()) {
             throw node.error("rule " + rule + " names a fault and has to list its outcomes");
         }
-        faults.add(new FaultRule(rule, fault, types, effects));
+        errors.add(new ErrorRule(rule, error, types, effects));
     }
 
     private void stateOnce(String what, Node node) {

@@ -22,7 +22,7 @@ public final class RuleTables extends RuleBook {
             "kernel.yaml");
 
     private final List<RangeRule> ranges;
-    private final List<FaultRule> faults;
+    private final List<ErrorRule> errors;
 
     /** The shipped rules. {@link RuleBook#standard} calls this through {@code ServiceLoader}. */
     public RuleTables() {
@@ -32,7 +32,7 @@ public final class RuleTables extends RuleBook {
     private RuleTables(RuleFileReader files) {
         super(List.copyOf(files.rules.values()), Objects.requireNonNull(files.transitions), files.operations);
         ranges = List.copyOf(files.ranges);
-        faults = List.copyOf(files.faults);
+        errors = List.copyOf(files.errors);
     }
 
     public static RuleTables of(RuleBook book) {
@@ -60,7 +60,7 @@ public final class RuleTables extends RuleBook {
         return ranges;
     }
 
-    public List<FaultRule> faults() {
-        return faults;
+    public List<ErrorRule> errors() {
+        return errors;
     }
 }

@@ -15,7 +15,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** The C that ends a reproducer: whether the device does again what broke the rule. C has no model to say what else is legal. */
-record FailureCheck(Symbols symbols, Calls calls, String ruleId, ObservedPart culprit) {
+record FailureCheck(Symbols symbols, Calls calls, String ruleId, ObservedPart part) {
     /** Statements that return from {@code main}. For a call, they follow the call itself. */
     List<String> of(Observation seen) {
         if (seen instanceof Observation.Polled polled) {
@@ -31,7 +31,7 @@ record FailureCheck(Symbols symbols, Calls calls, String ruleId, ObservedPart cu
             return lasting(limit(queried) + " && srq_init.attr.max_wr == "
                     + queried.attr().maxWr());
         }
-        if (culprit instanceof ObservedPart.Octet octet) {
+        if (part instanceof ObservedPart.Octet octet) {
             String read = "*(volatile uint8_t *)(" + symbols.pointer(octet.addr()) + ")";
             // The addresses in a GRH are those of the machine that runs this.
             return lasting(
@@ -103,7 +103,7 @@ record FailureCheck(Symbols symbols, Calls calls, String ruleId, ObservedPart cu
 
     private List<String> polled(Observation.Polled polled) {
         String cq = symbols.of(polled.cq());
-        if (!(culprit instanceof ObservedPart.Entry entry)) {
+        if (!(part instanceof ObservedPart.Entry entry)) {
             return verdict("!take(" + cq + ", 1, 0)");
         }
         Completion wc = polled.completions().get(entry.position());
@@ -136,10 +136,10 @@ record FailureCheck(Symbols symbols, Calls calls, String ruleId, ObservedPart cu
     }
 
     private String queried(QpAttr attr) {
-        if (culprit instanceof ObservedPart.Member member) {
+        if (part instanceof ObservedPart.Member member) {
             return Calls.field(member.field()) + " == " + calls.value(member.field(), attr.get(member.field()));
         }
-        if (culprit instanceof ObservedPart.Route) {
+        if (part instanceof ObservedPart.Route) {
             AhAttr.Grh grh = attr.ahAttr().map(AhAttr::grh).orElse(null);
             return grh == null
                     ? "!attr.ah_attr.is_global"

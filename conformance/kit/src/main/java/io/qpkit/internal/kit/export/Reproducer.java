@@ -77,7 +77,7 @@ public final class Reproducer {
         Reproducer program = new Reproducer(evidence);
         List<Observation> observations = evidence.observations();
         Observation last = observations.get(observations.size() - 1);
-        FailureCheck check = new FailureCheck(program.symbols, program.calls, name, evidence.culprit());
+        FailureCheck check = new FailureCheck(program.symbols, program.calls, name, evidence.part());
         for (Observation seen : observations.subList(0, observations.size() - 1)) {
             program.repeat(seen);
             program.body.addAll(check.precondition(seen));

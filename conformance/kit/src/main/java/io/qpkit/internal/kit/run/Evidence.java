@@ -10,6 +10,6 @@ import java.util.List;
  * All that a failed case saw, from which a program can be written that provokes the same.
  *
  * @param observations the last broke the rule
- * @param culprit the part of it that did
+ * @param part the part of it that did
  */
-public record Evidence(DeviceInfo device, List<Observation> observations, ObservedPart culprit, Labels labels) {}
+public record Evidence(DeviceInfo device, List<Observation> observations, ObservedPart part, Labels labels) {}

@@ -120,7 +120,8 @@ final class Polling {
                     timeouts,
                     seen,
                     leastNs,
-                    () -> targets.cqs().stream().anyMatch(calls.model()::mayYield) || (targets.events() && calls.model().mayRaise()),
+                    () -> targets.cqs().stream().anyMatch(calls.model()::mayYield)
+                            || (targets.events() && calls.model().mayRaise()),
                     targets.last());
             if (waitedNs >= timeouts.scaledNs(wait.ns())) {
                 commit(seen, wait, targets.last() || leastNs == 0);

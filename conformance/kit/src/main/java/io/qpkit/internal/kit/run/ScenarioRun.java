@@ -205,7 +205,7 @@ final class ScenarioRun {
         AttrMask unset = Modifies.stated(step);
         for (StateGraph.Edge edge : graph.route(endpoint.type(), from, to)
                 .orElseThrow(() -> CaseStopped.skip(endpoint.type() + " has no way from " + from + " to " + to))) {
-            if (edge.byFault()) {
+            if (edge.byError()) {
                 posts.send(Step.of(Verb.POST_SEND, endpoint.name()).with(Keys.LKEY, KeyChoice.BAD));
                 polling.poll(Objects.requireNonNull(endpoint.init().sendCq()));
             } else {

@@ -45,7 +45,9 @@ record Wait(long ns, Reading reading, List<Verdict> verdicts) {
                         && verdict.departures().isEmpty())) {
             return new Wait(leastNs, Reading.AT_REST, waitedOut);
         }
-        boolean clean = waitedOut.stream().allMatch(verdict -> verdict.dropouts().isEmpty() && findings(verdict).isEmpty());
+        boolean clean = waitedOut.stream()
+                .allMatch(verdict ->
+                        verdict.dropouts().isEmpty() && findings(verdict).isEmpty());
         List<Verdict> now = clean ? List.of() : judge(calls.model(), seen, Seen::now);
         long shortNs = Math.max(leastNs, timeouts.settle().toNanos());
         long retriesNs =

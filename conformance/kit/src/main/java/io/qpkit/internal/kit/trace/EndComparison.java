@@ -3,8 +3,8 @@ package io.qpkit.internal.kit.trace;
 import io.qpkit.internal.explain.ValueChecks;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.model.rule.RuleIndex;
-import io.qpkit.internal.rules.Fault;
-import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.internal.rules.ErrorRule;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.rules.Rule;
 import io.qpkit.verbs.Access;
 import io.qpkit.verbs.AhAttr;
@@ -95,7 +95,7 @@ final class EndComparison {
                         + (inStep
                                 ? ""
                                 : ", though the peer may have counted on from there, as only one end was connected again"),
-                ahead ? rule(Fault.PSN_AHEAD) : rules.rule(RuleId.RC_DUPLICATE),
+                ahead ? rule(RequestError.PSN_AHEAD) : rules.rule(RuleId.RC_DUPLICATE),
                 "Set each end's rq_psn to the other's sq_psn.",
                 inStep || sender.ranOutOfRetries,
                 UNANSWERED));
@@ -158,7 +158,7 @@ final class EndComparison {
         boolean fetches = (sender.needs & (Access.REMOTE_READ.bit() | Access.REMOTE_ATOMIC.bit())) != 0;
         if (sender.type == QpType.RC && depth > room) {
             addError(
-                    Fault.RESPONDER_DEPTH,
+                    RequestError.RESPONDER_DEPTH,
                     "read depths",
                     sender.name() + " has max_rd_atomic " + depth + " and its peer " + receiver.name()
                             + " has max_dest_rd_atomic " + room,
@@ -168,7 +168,7 @@ final class EndComparison {
         for (Access access : Access.values()) {
             if ((sender.needs & ~receiver.granted & access.bit()) != 0) {
                 addError(
-                        Fault.QP_ACCESS,
+                        RequestError.QP_ACCESS,
                         "access flags",
                         sender.name() + " posts requests that need IBV_ACCESS_" + access
                                 + ", which the qp_access_flags of its peer " + receiver.name() + " lack",
@@ -178,12 +178,12 @@ final class EndComparison {
         }
     }
 
-    private @Nullable Rule rule(Fault error) {
-        return rules.error(error, sender.type).map(FaultRule::rule).orElse(null);
+    private @Nullable Rule rule(RequestError error) {
+        return rules.error(error, sender.type).map(ErrorRule::rule).orElse(null);
     }
 
     /** Hardware reports some of these as an access error. */
-    private void addError(Fault error, String subject, String cause, String mend, boolean harmful) {
+    private void addError(RequestError error, String subject, String cause, String mend, boolean harmful) {
         found.add(new Mismatch(
                 subject,
                 cause,
@@ -192,7 +192,7 @@ final class EndComparison {
                 harmful,
                 !harmful
                         ? List.of()
-                        : error == Fault.QP_ACCESS
+                        : error == RequestError.QP_ACCESS
                                 ? List.of(WcStatus.REM_INV_REQ_ERR, WcStatus.REM_ACCESS_ERR)
                                 : List.of(WcStatus.REM_INV_REQ_ERR)));
     }

@@ -31,7 +31,7 @@ final class WorkerProcess {
     private final JsonLines json;
     private final Process process;
     private final CrashReport crash;
-    private final BlockingQueue<News> inbox = new LinkedBlockingQueue<>();
+    private final BlockingQueue<News> received = new LinkedBlockingQueue<>();
     private final Thread outputReader;
     private final int silentSeconds;
     private boolean hasSpoken;
@@ -76,15 +76,15 @@ final class WorkerProcess {
     private void readNews() {
         try (BufferedReader lines = process.inputReader(StandardCharsets.UTF_8)) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                inbox.add(json.read(line, News.class));
+                received.add(json.read(line, News.class));
             }
         } catch (IOException e) {
             // A crash can cut a line short; with the worker alive, a line that cannot be read is a bug.
             if (!hasEnded()) {
-                inbox.add(new News.Bug(e.toString()));
+                received.add(new News.Bug(e.toString()));
             }
         } finally {
-            inbox.add(END);
+            received.add(END);
         }
     }
 
@@ -104,7 +104,7 @@ final class WorkerProcess {
             json.write(order, process.getOutputStream());
             process.getOutputStream().flush();
         } catch (IOException dead) {
-            inbox.add(END);
+            received.add(END);
         }
     }
 
@@ -112,7 +112,7 @@ final class WorkerProcess {
         try {
             process.getOutputStream().close();
         } catch (IOException dead) {
-            inbox.add(END);
+            received.add(END);
         }
     }
 
@@ -122,7 +122,7 @@ final class WorkerProcess {
         hasSpoken = true;
         try {
             for (int second = 0; second < limit; second++) {
-                News news = inbox.poll(1, TimeUnit.SECONDS);
+                News news = received.poll(1, TimeUnit.SECONDS);
                 if (END.equals(news)) {
                     return new News.Gone(awaitEnd());
                 }

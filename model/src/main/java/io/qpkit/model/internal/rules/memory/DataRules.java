@@ -84,9 +84,10 @@ public final class DataRules {
     public static @Nullable List<Chunk> inline(DeviceState state, QueuePair qp, Request request) {
         boolean inline = request.wr().has(SendFlag.INLINE);
         boolean racesWithRead = false;
-for (Send ahead : inline || !request.wr().has(SendFlag.FENCE) ? qp.sends() : List.<Send>of()) {
-racesWithRead |= ahead.request().fetches() && Span.overlap(ahead.request().localSpans(), request.localSpans());
-}
+        for (Send ahead : inline || !request.wr().has(SendFlag.FENCE) ? qp.sends() : List.<Send>of()) {
+            racesWithRead |=
+                    ahead.request().fetches() && Span.overlap(ahead.request().localSpans(), request.localSpans());
+        }
         if (racesWithRead || (inline && request.length() > qp.handle().cap().maxInlineData())) {
             return List.of(Chunk.undefined(request.length()));
         }

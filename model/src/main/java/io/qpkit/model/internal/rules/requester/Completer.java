@@ -2,7 +2,7 @@ package io.qpkit.model.internal.rules.requester;
 
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.rule.RuleId;
-import io.qpkit.internal.rules.Fault;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.model.internal.rules.ErrorOutcomes;
 import io.qpkit.model.internal.rules.event.CqEvents;
 import io.qpkit.model.internal.rules.event.Drain;
@@ -101,7 +101,7 @@ public final class Completer {
                                 .isPresent();
         return state.context()
                 .rules()
-                .error(Fault.NO_ANSWER, qp.type())
+                .error(RequestError.NO_ANSWER, qp.type())
                 .filter(error -> answerable)
                 .map(error -> Seq.flatMap(
                         ErrorOutcomes.failSend(

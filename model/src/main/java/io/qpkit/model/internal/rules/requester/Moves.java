@@ -1,7 +1,7 @@
 package io.qpkit.model.internal.rules.requester;
 
 import io.qpkit.internal.model.lists.Seq;
-import io.qpkit.internal.rules.Fault;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.model.internal.rules.event.Drain;
 import io.qpkit.model.internal.rules.event.Migration;
 import io.qpkit.model.internal.rules.flush.CutMessages;
@@ -107,7 +107,7 @@ public final class Moves {
         }
         Send oldest = qp.sends().get(0);
         if (oldest.is(Send.Mark.ANSWER_LOST) && !oldest.fails()) {
-            moves.addAll(new Retries(qp, 0).unanswered(state, Fault.NO_ANSWER));
+            moves.addAll(new Retries(qp, 0).unanswered(state, RequestError.NO_ANSWER));
         } else if (oldest.result() != null) {
             moves.addAll(Move.all(Completer.complete(state, qp.index()), Move.Urgency.PROMPT));
         }

@@ -1,8 +1,8 @@
 package io.qpkit.model.internal.rules.requester;
 
 import io.qpkit.internal.model.lists.Seq;
-import io.qpkit.internal.rules.Fault;
-import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.internal.rules.ErrorRule;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.model.internal.rules.ErrorOutcomes;
 import io.qpkit.model.internal.rules.flush.CutMessages;
 import io.qpkit.model.internal.rules.memory.FastRegions;
@@ -49,19 +49,19 @@ final class Requester {
 
     List<Move> moves(DeviceState state) {
         if (send.is(Send.Mark.OUT_OF_TRIES)) {
-            return retries.unanswered(state, Fault.NO_ANSWER);
+            return retries.unanswered(state, RequestError.NO_ANSWER);
         }
         List<Move> moves = new ArrayList<>();
         List<DeviceState> sound = List.of(state);
-        FaultRule unwritable = null;
-        for (Fault found : LocalErrors.of(state, qp, request)) {
-            FaultRule error = state.context().rules().error(found, qp.type()).orElse(null);
+        ErrorRule unwritable = null;
+        for (RequestError found : LocalErrors.of(state, qp, request)) {
+            ErrorRule error = state.context().rules().error(found, qp.type()).orElse(null);
             if (error == null) {
                 return List.of(new Move(
                         state.beyondTheRules("no rule covers the error " + found + " on " + qp.type()), urgency));
             }
             moves.addAll(Move.all(meet(state, error), urgency));
-            if (found == Fault.SEND_LKEY && request.fetches()) {
+            if (found == RequestError.SEND_LKEY && request.fetches()) {
                 unwritable = error;
             } else {
                 sound = ErrorOutcomes.ignoring(error, sound);
@@ -75,11 +75,11 @@ final class Requester {
         return moves;
     }
 
-    private List<DeviceState> meet(DeviceState state, FaultRule error) {
+    private List<DeviceState> meet(DeviceState state, ErrorRule error) {
         // The error may lie past the first packet, or show only with an atomic's answer.
         DeviceState partial = CutMessages.partly(state, message(state))
-                .forgetting(error.fault() == Fault.ATOMIC_BUFFER ? request.remoteSpans() : List.of());
-        if (error.fault() == Fault.DATAGRAM_TOO_LONG) {
+                .forgetting(error.error() == RequestError.ATOMIC_BUFFER ? request.remoteSpans() : List.of());
+        if (error.error() == RequestError.DATAGRAM_TOO_LONG) {
             // The rule is blamed if the datagram turns up after all.
             for (QueuePair responder :
                     InFlight.responder(state, message(state)).stream().toList()) {
@@ -89,7 +89,7 @@ final class Requester {
         return Seq.concat(
                 ErrorOutcomes.failSend(error, partial, qp.index(), position, Send.Cause.LOCAL, null),
                 Seq.map(
-                        ErrorOutcomes.hits(state, error, FaultRule.Effect.WAITS),
+                        ErrorOutcomes.hits(state, error, ErrorRule.Effect.WAITS),
                         hit -> retries.marked(state.with(hit), Send.Mark.STALLED)));
     }
 
@@ -102,7 +102,7 @@ final class Requester {
     }
 
     /** {@code unwritable} is the error that a read's answer will meet in the read's own buffer. */
-    private List<Move> transmit(DeviceState state, @Nullable FaultRule unwritable) {
+    private List<Move> transmit(DeviceState state, @Nullable ErrorRule unwritable) {
         Message message = message(state);
         List<Move> moves = new ArrayList<>();
         if (qp.type() != QpType.RC && position == 0) {
@@ -131,7 +131,7 @@ final class Requester {
         return mayWaitForEver ? Seq.map(moves, move -> new Move(move.state(), Move.Urgency.OPTIONAL)) : moves;
     }
 
-    private List<Move> after(DeviceState state, Arrival arrival, Message message, @Nullable FaultRule unwritable) {
+    private List<Move> after(DeviceState state, Arrival arrival, Message message, @Nullable ErrorRule unwritable) {
         if (state.qp(qp.index()).sends().size() != qp.sends().size()) {
             // A QP that is its own responder has flushed the request with the rest.
             return List.of(new Move(state.beyondTheRules("a QP meets an error as its own responder"), urgency));

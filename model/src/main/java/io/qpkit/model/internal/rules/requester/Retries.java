@@ -4,7 +4,7 @@ import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.rule.Outcome;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.internal.model.rule.TimerCodes;
-import io.qpkit.internal.rules.Fault;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.model.internal.rules.ErrorOutcomes;
 import io.qpkit.model.internal.rules.event.Migration;
 import io.qpkit.model.internal.state.DeviceState;
@@ -41,10 +41,10 @@ public record Retries(QueuePair qp, int position) {
         }
         return retries == Timers.FOR_EVER
                 ? List.of()
-                : Move.all(exhausted(state, Fault.NO_RECEIVE, rnrNotEarly(retries, minRnrTimer)), urgency());
+                : Move.all(exhausted(state, RequestError.NO_RECEIVE, rnrNotEarly(retries, minRnrTimer)), urgency());
     }
 
-    List<Move> unanswered(DeviceState state, Fault error) {
+    List<Move> unanswered(DeviceState state, RequestError error) {
         if (!send().is(Send.Mark.UNANSWERED)) {
             return Move.all(retryCountZero(marked(state, Send.Mark.UNANSWERED), error), urgency());
         }
@@ -54,7 +54,7 @@ public record Retries(QueuePair qp, int position) {
         int timeout = qp.attr(QpField.TIMEOUT);
         List<DeviceState> failed =
                 Seq.flatMap(exhausted(state, error, retryNotEarly(error)), each -> secondTry(each, false));
-        if (timeout > Timers.LONGEST_AWAITED_TIMEOUT || (timeout == 0 && error == Fault.PSN_AHEAD)) {
+        if (timeout > Timers.LONGEST_AWAITED_TIMEOUT || (timeout == 0 && error == RequestError.PSN_AHEAD)) {
             return Move.all(failed, Move.Urgency.OPTIONAL);
         }
         if (timeout == 0) {
@@ -79,10 +79,10 @@ public record Retries(QueuePair qp, int position) {
     }
 
     /** {@code rc.retry.not-early}: each retry waits for the timeout. A sequence NAK uses one up without the timer. */
-    private ExpectedCompletion.@Nullable NotBefore retryNotEarly(Fault error) {
+    private ExpectedCompletion.@Nullable NotBefore retryNotEarly(RequestError error) {
         int timeout = qp.attr(QpField.TIMEOUT);
         int retries = qp.attr(QpField.RETRY_CNT);
-        return error == Fault.NO_ANSWER && timeout != 0 && retries != 0
+        return error == RequestError.NO_ANSWER && timeout != 0 && retries != 0
                 ? new ExpectedCompletion.NotBefore(
                         RuleId.RC_RETRY_NOT_EARLY,
                         send().request().postedAtNs() + retries * TimerCodes.ackPeriodNs(timeout))
@@ -90,8 +90,8 @@ public record Retries(QueuePair qp, int position) {
     }
 
     /** {@code rc.retry-count.zero}: the first try is the last. */
-    private List<DeviceState> retryCountZero(DeviceState state, Fault error) {
-        if (error != Fault.NO_ANSWER
+    private List<DeviceState> retryCountZero(DeviceState state, RequestError error) {
+        if (error != RequestError.NO_ANSWER
                 || qp.attr(QpField.RETRY_CNT) != 0
                 || qp.transport().mig() != MigState.MIGRATED
                 || send().is(Send.Mark.ANSWER_LOST)) {
@@ -127,10 +127,11 @@ public record Retries(QueuePair qp, int position) {
 
     /** An armed QP tries its alternate path before it gives up. */
     private List<DeviceState> exhausted(
-            DeviceState state, Fault error, ExpectedCompletion.@Nullable NotBefore earliest) {
-        List<DeviceState> states = error != Fault.NO_RECEIVE && qp.transport().mig() == MigState.ARMED
-                ? Migration.failOver(state, qp.index())
-                : List.of(state);
+            DeviceState state, RequestError error, ExpectedCompletion.@Nullable NotBefore earliest) {
+        List<DeviceState> states =
+                error != RequestError.NO_RECEIVE && qp.transport().mig() == MigState.ARMED
+                        ? Migration.failOver(state, qp.index())
+                        : List.of(state);
         Send.Cause cause = send().is(Send.Mark.ANSWER_LOST) ? Send.Cause.IN_FLIGHT : Send.Cause.REMOTE;
         return state.context()
                 .rules()

@@ -1,6 +1,6 @@
 package io.qpkit.model.internal.rules.responder;
 
-import io.qpkit.internal.rules.Fault;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.Send;
 import java.util.List;
@@ -16,7 +16,7 @@ public sealed interface Arrival {
     record Again(DeviceState state) implements Arrival {}
 
     /** An RC request met no responder, or one that waits for another PSN. */
-    record Unanswered(DeviceState state, Fault error) implements Arrival {}
+    record Unanswered(DeviceState state, RequestError error) implements Arrival {}
 
     /** An RC request was carried out, and its answer went elsewhere. */
     record AnswerLost(DeviceState state) implements Arrival {}

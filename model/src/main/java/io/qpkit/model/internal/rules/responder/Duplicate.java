@@ -3,7 +3,7 @@ package io.qpkit.model.internal.rules.responder;
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.rule.Outcome;
 import io.qpkit.internal.model.rule.RuleId;
-import io.qpkit.internal.rules.Fault;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.model.internal.rules.event.QpEvents;
 import io.qpkit.model.internal.rules.flush.ErrorState;
 import io.qpkit.model.internal.rules.memory.DataRules;
@@ -44,13 +44,13 @@ record Duplicate(DeviceState state, QueuePair responder, Message message) {
             return sendOrWrite(behind);
         }
         List<TransportState.Fetched> known = responder.transport().fetched();
-        List<Fault> errors = Seq.map(RemoteErrors.of(state, responder, message), RemoteErrors.Found::error);
+        List<RequestError> errors = Seq.map(RemoteErrors.of(state, responder, message), RemoteErrors.Found::error);
         Optional<TransportState.Fetched> first =
                 known.stream().filter(this::isRepeated).findFirst();
         if (first.isPresent() && errors.isEmpty()) {
             return request.isAtomic() ? atomic(first.get()) : read();
         }
-        if (first.isPresent() && !request.isAtomic() && errors.equals(List.of(Fault.RKEY))) {
+        if (first.isPresent() && !request.isAtomic() && errors.equals(List.of(RequestError.RKEY))) {
             return revokedRead();
         }
         if (errors.isEmpty()
@@ -106,7 +106,7 @@ record Duplicate(DeviceState state, QueuePair responder, Message message) {
                     failure));
         }
         state.taking(rule, Outcome.DROPPED.outcome())
-                .forEach(dropped -> arrivals.add(new Arrival.Unanswered(dropped, Fault.NO_ANSWER)));
+                .forEach(dropped -> arrivals.add(new Arrival.Unanswered(dropped, RequestError.NO_ANSWER)));
         return arrivals;
     }
 
@@ -116,7 +116,7 @@ record Duplicate(DeviceState state, QueuePair responder, Message message) {
         return Seq.concat(
                 Seq.<DeviceState, Arrival>map(
                         guarded.taking(RuleId.RC_DUPLICATE_UNKNOWN_ATOMIC, Outcome.DROPPED),
-                        each -> new Arrival.Unanswered(each, Fault.NO_ANSWER)),
+                        each -> new Arrival.Unanswered(each, RequestError.NO_ANSWER)),
                 Seq.map(
                         guarded.forgetting(message.request().localSpans())
                                 .taking(RuleId.RC_DUPLICATE_UNKNOWN_ATOMIC, Outcome.ANSWERED),

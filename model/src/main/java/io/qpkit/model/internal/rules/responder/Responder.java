@@ -2,8 +2,8 @@ package io.qpkit.model.internal.rules.responder;
 
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.rule.RuleId;
-import io.qpkit.internal.rules.Fault;
-import io.qpkit.internal.rules.FaultRule;
+import io.qpkit.internal.rules.ErrorRule;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.model.internal.rules.ErrorOutcomes;
 import io.qpkit.model.internal.rules.event.CqEvents;
 import io.qpkit.model.internal.rules.event.Migration;
@@ -125,10 +125,10 @@ record Responder(Message message, QueuePair qp, List<Rule> reasons) {
         }
         DeviceState dropped = state.context()
                 .rules()
-                .error(Fault.PSN_AHEAD, QpType.RC)
+                .error(RequestError.PSN_AHEAD, QpType.RC)
                 .map(error -> drop(state, message, qp, error.rule()))
                 .orElse(state);
-        return List.of(new Arrival.Unanswered(dropped, Fault.PSN_AHEAD));
+        return List.of(new Arrival.Unanswered(dropped, RequestError.PSN_AHEAD));
     }
 
     private List<Arrival> check(DeviceState state) {
@@ -136,7 +136,7 @@ record Responder(Message message, QueuePair qp, List<Rule> reasons) {
         List<DeviceState> sound = List.of(state);
         List<Rule> ignored = new ArrayList<>(0);
         for (RemoteErrors.Found found : RemoteErrors.of(state, qp, message)) {
-            FaultRule error =
+            ErrorRule error =
                     state.context().rules().error(found.error(), qp.type()).orElse(null);
             if (error != null) {
                 arrivals.addAll(ErrorOutcomes.failing(state, error, (taken, outcome) -> fail(taken, error, outcome)));
@@ -162,11 +162,11 @@ record Responder(Message message, QueuePair qp, List<Rule> reasons) {
                 : Arrival.success(drop(state, message, qp, state.rule(RuleId.UNRELIABLE_NO_RECEIVE)));
     }
 
-    private List<Arrival> fail(DeviceState state, FaultRule error, FaultRule.Outcome outcome) {
+    private List<Arrival> fail(DeviceState state, ErrorRule error, ErrorRule.Outcome outcome) {
         Request request = message.request();
         DeviceState spoilt = state.forgetting(request.isSend() ? InFlight.receiveSpans(state, qp, request) : List.of());
-        FaultRule.Side own = outcome.responder();
-        FaultRule.Side requester = outcome.requester();
+        ErrorRule.Side own = outcome.responder();
+        ErrorRule.Side requester = outcome.requester();
         return Seq.map(
                 own == null ? dropLate(spoilt, error.rule()) : report(spoilt, error.rule(), own),
                 each -> requester == null
@@ -182,7 +182,7 @@ record Responder(Message message, QueuePair qp, List<Rule> reasons) {
                 : List.of(dropped);
     }
 
-    private List<DeviceState> report(DeviceState state, Rule rule, FaultRule.Side side) {
+    private List<DeviceState> report(DeviceState state, Rule rule, ErrorRule.Side side) {
         boolean reported = takesReceive(state);
         List<DeviceState> states = new ArrayList<>();
         if (reported) {

@@ -3,7 +3,7 @@ package io.qpkit.model.internal.rules.responder;
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.rule.Outcome;
 import io.qpkit.internal.model.rule.RuleId;
-import io.qpkit.internal.rules.Fault;
+import io.qpkit.internal.rules.RequestError;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.InFlight;
 import io.qpkit.model.internal.state.Inventory;
@@ -68,7 +68,7 @@ public final class Routing {
                 .orElse(state);
         return List.of(
                 state.qp(message.from()).type() == QpType.RC
-                        ? new Arrival.Unanswered(dropped, Fault.NO_ANSWER)
+                        ? new Arrival.Unanswered(dropped, RequestError.NO_ANSWER)
                         : Arrival.success(dropped));
     }
 

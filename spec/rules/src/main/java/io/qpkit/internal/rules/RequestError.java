@@ -1,7 +1,7 @@
 package io.qpkit.internal.rules;
 
-/** What can go wrong with a request. The model finds the fault; a {@link FaultRule} says what follows from it. */
-public enum Fault {
+/** What can go wrong with a request. The model finds the error; a {@link ErrorRule} says what follows from it. */
+public enum RequestError {
     /** The request's own buffer is not covered by its lkey. */
     SEND_LKEY,
     /** The QP's type has no such opcode. */

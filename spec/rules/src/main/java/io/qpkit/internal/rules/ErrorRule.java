@@ -10,14 +10,14 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What one fault does on QPs of some types. */
-public record FaultRule(Rule rule, Fault fault, List<QpType> types, List<Outcome> outcomes) {
+/** What one error does on QPs of some types. */
+public record ErrorRule(Rule rule, RequestError error, List<QpType> types, List<Outcome> outcomes) {
     public enum Effect {
         /** The sides of the outcome say what happens. */
         FAILS,
         /** The post is refused. */
         REFUSED,
-        /** The request runs as if there were no fault. */
+        /** The request runs as if there were no error. */
         IGNORED,
         /** The request stays in its queue. */
         WAITS
