@@ -110,7 +110,7 @@ final class RuleFileReader {
     private void readFault(Rule rule, Node node, List<ErrorRule.Outcome> effects) {
         RequestError error = node.get("fault").as(Names.of("fault", RequestError.class));
         List<QpType> types = node.get("types").each(Names.TYPES);
-        types.forEach(type -> stateOnce("fault " + fault + " on " + type, node));
+        types.forEach(type -> stateOnce("fault " + error + " on " + type, node));
         if (effects.isEmpty()) {
             throw node.error("rule " + rule + " names a fault and has to list its outcomes");
         }
