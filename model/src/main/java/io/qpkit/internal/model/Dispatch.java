@@ -27,6 +27,7 @@ import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Hands an observation to the rules of its kind, in each group of QPs that it concerns. */
@@ -96,11 +97,14 @@ final class Dispatch {
     }
 
     private void poll(Observation.Polled polled) {
-        GroupKey shared = GroupKey.of(polled.cq());
+        // A CQ that may have overrun can give anything, so all that it gives goes to the one group that feeds it.
+        Set<GroupKey> feeders = dependencies.feeders(polled.cq());
+        GroupKey shared = feeders.size() == 1 && !context.peersUnseen()
+                ? feeders.iterator().next()
+                : GroupKey.of(polled.cq());
         boolean isShared = judgement.groups.has(shared);
         if (polled.completions().isEmpty()) {
-            Collection<GroupKey> keys =
-                    isShared ? List.of(shared) : polled.refusal() != null ? DEVICE : dependencies.feeders(polled.cq());
+            Collection<GroupKey> keys = isShared ? List.of(shared) : polled.refusal() != null ? DEVICE : feeders;
             judgement
                     .groups
                     .of(keys)

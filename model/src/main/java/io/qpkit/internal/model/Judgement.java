@@ -110,7 +110,7 @@ final class Judgement {
     }
 
     void conclude(Groups.Group group) {
-        note(StateSet.sharedHits(group.states().likely()), group.states().hits(), situation(group.states()));
+        note(group.states().likelyHits(), group.states().hits(), situation(group.states()));
     }
 
     Verdict verdict() {

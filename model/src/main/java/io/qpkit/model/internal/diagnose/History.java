@@ -4,9 +4,11 @@ import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.observation.Observation;
 import io.qpkit.model.internal.state.Fifo;
 import io.qpkit.model.internal.state.Side;
+import io.qpkit.verbs.Attr;
 import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Qp;
+import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.RecvWr;
 import io.qpkit.verbs.SendWr;
 import java.util.List;
@@ -49,6 +51,19 @@ public record History(Fifo<Observation> observations) {
             elsewhere = elsewhere == null ? post : elsewhere;
         }
         return Optional.ofNullable(elsewhere);
+    }
+
+    /** The state that the last modify before the post had left its QP in. */
+    public QpState stateAt(Post post) {
+        for (int at = observations.size() - post.since().size() - 1; at >= 0; at--) {
+            if (observations.get(at) instanceof Observation.QpModified modify
+                    && modify.qp().equals(post.queue())
+                    && modify.refusal() == null
+                    && modify.mask().has(Attr.STATE)) {
+                return modify.attr().state().orElse(QpState.RESET);
+            }
+        }
+        return QpState.RESET;
     }
 
     /** The completion that the request has had already, earlier in the batch or before it. */

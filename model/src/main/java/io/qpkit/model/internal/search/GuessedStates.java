@@ -3,6 +3,7 @@ package io.qpkit.model.internal.search;
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.Memory;
+import io.qpkit.model.internal.state.RuleHits;
 import io.qpkit.verbs.QpState;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,7 +19,7 @@ record GuessedStates(DeviceRules rules, DeviceState guess, StateSet separated) i
 
     /** {@code others} may hold completions that the guess has never made. */
     static StateSet of(DeviceRules rules, DeviceState guess, List<DeviceState> others) {
-        DeviceState widest = guess;
+        DeviceState widest = others.isEmpty() ? guess : guess.withHits(StateSet.sharedHits(others));
         for (DeviceState other : others) {
             widest = widest.withQps(Seq.map(widest.qps(), qp -> qp.withStaleOf(other.qp(qp.index()))));
         }
@@ -36,7 +37,9 @@ record GuessedStates(DeviceRules rules, DeviceState guess, StateSet separated) i
                         .allMatch(qp -> qp.state() == QpState.RESET
                                 && qp.sq().expected().isEmpty()
                                 && qp.rq().expected().isEmpty());
-        return over ? StateSet.of(rules, guess.with(Memory.EMPTY)) : new GuessedStates(rules, guess, separated);
+        return over
+                ? StateSet.of(rules, guess.with(Memory.EMPTY).withHits(separated.hits()))
+                : new GuessedStates(rules, guess, separated);
     }
 
     static StateSet separated(DeviceRules rules, DeviceState state) {
@@ -61,6 +64,17 @@ record GuessedStates(DeviceRules rules, DeviceState guess, StateSet separated) i
     @Override
     public List<DeviceState> resting() {
         return List.of(Course.from(rules, guess, true).end());
+    }
+
+    /** The outcomes that the guess took say nothing of the device. */
+    @Override
+    public RuleHits hits() {
+        return separated.hits();
+    }
+
+    @Override
+    public RuleHits likelyHits() {
+        return hits();
     }
 
     @Override

@@ -63,6 +63,10 @@ public sealed interface StateSet permits ListedStates, BoundedStates, GuessedSta
         return resting.stream().filter(state -> state.departures() == fewest).toList();
     }
 
+    default RuleHits likelyHits() {
+        return sharedHits(likely());
+    }
+
     static RuleHits sharedHits(List<DeviceState> states) {
         RuleHits shared = states.isEmpty() ? RuleHits.NONE : states.get(0).hits();
         for (DeviceState state : states) {

@@ -165,6 +165,12 @@ departures:
     evidence: seen
     says: The provider posts a receive without entering the kernel, so one posted in ERR is not flushed.
     source: rxe_post_recv (rdma-core)
+  - rule: cq.overrun
+    cases: cq/*/overrun-by-late-posts
+    sometimes: true
+    evidence: seen
+    says: Receives posted in ERR are not flushed, so they overrun nothing. A run with this profile expects no overrun.
+    source: rxe_post_recv (rdma-core)
   - rule: post.refused.no-completion
     when: {state: [RESET, INIT, RTR]}
     evidence: seen

@@ -197,7 +197,8 @@ final class Polling {
             pause(timeouts.settle().toNanos());
             all.addAll(Objects.requireNonNullElse(
                     calls.ask(call, () -> context.device().pollCq(cq, BATCH)).value(), List.of()));
-            polled = new Observation.Polled(cq, all, null, false, atNs);
+            polled = new Observation.Polled(
+                    cq, all, null, false, context.device().nowNs());
             verdict = calls.model().judge(polled);
         }
         calls.mention(call, () -> CallText.completions(all));

@@ -8,12 +8,16 @@ import io.qpkit.internal.kit.profile.ProfileCheck;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
+import io.qpkit.internal.kit.scenario.Case;
+import io.qpkit.internal.kit.suite.Suite;
 import io.qpkit.internal.profile.Profile;
 import io.qpkit.internal.profile.Profiles;
 import io.qpkit.softroce.SoftRoce;
 import io.qpkit.verbs.Completion;
+import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceOptions;
+import io.qpkit.verbs.Errno;
 import io.qpkit.verbs.ForwardingDevice;
 import io.qpkit.verbs.Pd;
 import io.qpkit.verbs.Qp;
@@ -23,17 +27,20 @@ import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpInitAttr;
 import io.qpkit.verbs.VerbsException;
 import io.qpkit.verbs.WcStatus;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JudgingGoesOnTest {
     private static final String FLUSH = """
@@ -65,6 +72,29 @@ class JudgingGoesOnTest {
                         tuple("wr_id=2 WR_FLUSH_ERR first", false),
                         tuple("pkey_index=0, not 65535", true));
         assertThat(result.stepsJudged()).isEqualTo(result.stepsTotal()).isEqualTo(9);
+    }
+
+    @Test
+    void aKnownReadBackCostsTheSuiteNoStepAndNoOtherFinding() throws Exception {
+        Profile profile = profileOf("{rule: modify.reads-back, when: {field: pkey_index}");
+        RunSettings settings = RunSettings.standard().withProfile(info -> Optional.of(profile));
+        int known = 0;
+        try (Runner runner =
+                Runner.open(Devices.RULES, () -> misreporting(Map.of(QpField.PKEY_INDEX, 0xffffL)), settings)) {
+            List<Case> suite = Suite.cases(Devices.RULES);
+            for (int at = 0; at < suite.size(); at += Boolean.getBoolean("qpkit.wholeSuite") ? 1 : 10) {
+                CaseResult result = runner.run(suite.get(at));
+                assertThat(result.findings())
+                        .as(result.id())
+                        .allMatch(finding ->
+                                finding.isExplainedBy(profile.departures().get(0), result.id()));
+                assertThat(result.unjudged())
+                        .as(result.id())
+                        .allMatch(sentence -> sentence.startsWith("the case ended"));
+                known += result.findings().size();
+            }
+        }
+        assertThat(known).isGreaterThan(400);
     }
 
     @Test
@@ -199,6 +229,36 @@ class JudgingGoesOnTest {
         assertThat(result.stepsJudged()).isEqualTo(result.stepsTotal() - 1);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anOverrunCqMayRefuseAPollOrGiveAnything(boolean refuses) throws Exception {
+        AtomicBoolean spoilt = new AtomicBoolean();
+        DeviceSource device = () -> new ForwardingDevice(SoftRoce.inMemory()) {
+            @Override
+            public List<Completion> pollCq(Cq cq, int most) throws VerbsException {
+                if (spoilt.getAndSet(true)) {
+                    return super.pollCq(cq, most);
+                }
+                if (refuses) {
+                    throw new VerbsException(Errno.EINVAL, "overrun");
+                }
+                return List.of(Completion.failed(99, WcStatus.SUCCESS, 0));
+            }
+        };
+
+        CaseResult result = Devices.run(device, """
+                steps:
+                - create_cq: {cq: small, cqe: 1}
+                - create_qp: {qp: a, type: UD, recv_cq: small}
+                - bring: {qp: a, to: INIT}
+                - post_recv: {qp: a, count: 4}
+                - modify: {qp: a, to: ERR}
+                - poll: small
+                """);
+
+        assertThat(result.outcome()).isEqualTo(Outcome.PASSED);
+    }
+
     private static Device misreporting(Map<QpField, Long> values) {
         return new ForwardingDevice(SoftRoce.inMemory()) {
             @Override
@@ -212,14 +272,18 @@ class JudgingGoesOnTest {
         };
     }
 
-    private CaseResult following(DeviceSource device, String scenario, String... departures) throws Exception {
+    private Profile profileOf(String... departures) throws IOException {
         Path file = Files.writeString(
                 folder.resolve("test.yaml"),
                 "version: 1\nname: test\nbasis: source\norigin: a test\ndepartures:\n"
                         + Arrays.stream(departures)
                                 .map(entry -> "- " + entry + ", says: So., source: here}\n")
                                 .collect(Collectors.joining()));
-        Profile profile = new Profiles(Devices.RULES).find(file.toString());
+        return new Profiles(Devices.RULES).find(file.toString());
+    }
+
+    private CaseResult following(DeviceSource device, String scenario, String... departures) throws Exception {
+        Profile profile = profileOf(departures);
         CaseResult result =
                 Devices.run(device, RunSettings.standard().withProfile(info -> Optional.of(profile)), scenario);
         try (Device open = device.open()) {

@@ -73,7 +73,7 @@ public record PollCheck(Observation.Polled polled, int entry, History history) {
                 }
             }
         }
-        return List.of(new StrayCompletion(state, polled, entry).judge(post));
+        return List.of(new StrayCompletion(state, polled, entry).judge(history, post));
     }
 
     /** Without a peer no opcode is checked, and a program may give one wr_id to requests of both queues. */

@@ -1,5 +1,6 @@
 package io.qpkit.model.internal.rules.completion;
 
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.observation.Observation;
 import io.qpkit.internal.model.observation.ObservedPart;
 import io.qpkit.internal.model.rule.RuleId;
@@ -44,13 +45,20 @@ record StrayCompletion(DeviceState state, Observation.Polled polled, int entry) 
         return "no completion: wr_id=" + Long.toUnsignedString(stray.wrId()) + " " + because;
     }
 
-    DeviceState judge(Optional<History.Post> last) {
+    DeviceState judge(History history, Optional<History.Post> last) {
         if (last.isEmpty()) {
             return posted();
         }
         History.Post post = last.get();
         if (post.refused()) {
-            return carriedOut(Chain.refusedNoCompletion(state, post.chained()), "was not posted");
+            DeviceState ran = carriedOut(Chain.refusedNoCompletion(state, post.chained()), "was not posted");
+            // The state that counts is the one that the post was refused in.
+            return ran.withViolations(Seq.map(
+                    ran.violations(),
+                    violation -> violation.in(Situation.of(
+                            violation.situation().type(),
+                            history.stateAt(post),
+                            violation.situation().srq()))));
         }
         Optional<Completion> first = History.earlierCompletion(post, polled, entry);
         if (first.isPresent()) {

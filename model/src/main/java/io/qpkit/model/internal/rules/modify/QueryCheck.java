@@ -127,9 +127,7 @@ public record QueryCheck(QueuePair qp, QpAttr answer, boolean afterTraffic) {
         for (QpField field : FIELDS) {
             if (set.has(field) && answer.has(field) && isReported(state.device(), field) && !hasChanged(field)) {
                 List<DeviceState> fits = compare(judged, field, set.get(field), answer.get(field));
-                judged = fits.isEmpty()
-                        ? judged.violating(differs(unmasked(state, field).orElse(blamed), field, set.get(field)))
-                        : fits.get(0);
+                judged = fits.isEmpty() ? judged.violating(misread(state, field, blamed)) : fits.get(0);
             }
         }
         AhAttr wanted = set.ahAttr().orElse(null);
@@ -138,6 +136,15 @@ public record QueryCheck(QueuePair qp, QpAttr answer, boolean afterTraffic) {
                 ? judged
                 : judged.violating(
                         wrong(blamed, "ah_attr " + wanted + ", not " + reported).at(new ObservedPart.Route()));
+    }
+
+    /** A member that the profile says is misreported is so after a refusal too. */
+    private Violation misread(DeviceState state, QpField field, Rule blamed) {
+        long set = qp.control().attrs().get(field);
+        Violation usual = differs(state.rule(RuleId.MODIFY_READS_BACK), field, set);
+        return state.context().foresees(() -> usual)
+                ? usual
+                : differs(unmasked(state, field).orElse(blamed), field, set);
     }
 
     /** The range rule that asks for the value to be masked, if it was not. */
