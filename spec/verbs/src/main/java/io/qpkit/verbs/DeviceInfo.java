@@ -3,6 +3,7 @@ package io.qpkit.verbs;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -46,7 +47,7 @@ public record DeviceInfo(
     }
 
     public int limit(Limit limit) {
-        return limits.getOrDefault(limit, 0);
+        return Objects.requireNonNull(limits.get(limit));
     }
 
     public boolean has(Feature feature) {

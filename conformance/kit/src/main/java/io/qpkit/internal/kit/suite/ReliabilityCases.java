@@ -184,7 +184,7 @@ final class ReliabilityCases {
                 "rnr/rc/uses-no-retry",
                 "RNR retries do not use up retry_cnt",
                 ScenarioBuilder.pair(QpType.RC)
-                        .then(up(A).with(QpField.RETRY_CNT, 0), up(B), send(A), pause(100))
+                        .then(up(A).with(QpField.RETRY_CNT, 0), up(B), send(A), pause(300))
                         .poll("a.send")
                         .then(recv(B)));
         catalogue.add(

@@ -13,6 +13,8 @@ import io.qpkit.internal.kit.suite.Suite;
 import io.qpkit.internal.profile.Profile;
 import io.qpkit.internal.profile.Profiles;
 import io.qpkit.softroce.SoftRoce;
+import io.qpkit.verbs.Attr;
+import io.qpkit.verbs.AttrMask;
 import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
@@ -25,6 +27,8 @@ import io.qpkit.verbs.QpAttr;
 import io.qpkit.verbs.QpCap;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpInitAttr;
+import io.qpkit.verbs.QpState;
+import io.qpkit.verbs.SendWr;
 import io.qpkit.verbs.VerbsException;
 import io.qpkit.verbs.WcStatus;
 import java.io.IOException;
@@ -257,6 +261,31 @@ class JudgingGoesOnTest {
                 """);
 
         assertThat(result.outcome()).isEqualTo(Outcome.PASSED);
+    }
+
+    @Test
+    void aSendThatFailsWhereItShouldWaitIsOneFinding() throws Exception {
+        DeviceSource device = () ->
+                new ForwardingDevice(Devices.changing(
+                        SoftRoce.inMemory(),
+                        wc -> List.of(
+                                wc.wrId() == 1 ? Completion.failed(1, WcStatus.RETRY_EXC_ERR, wc.qpNum()) : wc))) {
+                    @Override
+                    public void postSend(Qp qp, List<SendWr> chain) throws VerbsException {
+                        super.postSend(qp, chain);
+                        modifyQp(qp, QpAttr.EMPTY.withState(QpState.ERR), AttrMask.of(Attr.STATE));
+                    }
+                };
+
+        CaseResult result = Devices.run(device, """
+                qps: {a: RC, b: RC}
+                steps:
+                - bring: {qp: [a, b], to: RTS}
+                - post_send: {qp: a, chain: [{wr_id: 1}, {wr_id: 2}]}
+                - poll: a.send
+                """);
+
+        assertThat(Devices.rules(result)).containsExactly("rc.rnr.waits");
     }
 
     private static Device misreporting(Map<QpField, Long> values) {

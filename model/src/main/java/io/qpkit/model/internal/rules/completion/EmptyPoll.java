@@ -4,6 +4,7 @@ import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.observation.Observation;
 import io.qpkit.model.internal.rules.Admission;
 import io.qpkit.model.internal.rules.event.CqEvents;
+import io.qpkit.model.internal.rules.flush.Flush;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.ExpectedCompletion;
 import io.qpkit.model.internal.state.QueuePair;
@@ -61,7 +62,10 @@ public final class EmptyPoll {
                     || !last.rules().get(0).equals(missing.rules().get(0))
                     || !Objects.equals(last.signaled(), missing.signaled())) {
                 // A flush that the profile says is lost fits as well as any state that owes none.
-                List<DeviceState> lost = missing.isFlush() ? judged.assuming(() -> missing.missingOn(qp)) : List.of();
+                ExpectedCompletion flush = missing.presence() == ExpectedCompletion.Presence.OPEN
+                        ? Flush.asPostedLate(state, missing)
+                        : missing;
+                List<DeviceState> lost = flush.isFlush() ? judged.assuming(() -> flush.missingOn(qp)) : List.of();
                 judged = lost.isEmpty() ? judged.violating(missing.missingOn(qp)) : lost.get(0);
             }
             last = missing;

@@ -73,7 +73,10 @@ public record PollCheck(Observation.Polled polled, int entry, History history) {
                 }
             }
         }
-        return List.of(new StrayCompletion(state, polled, entry).judge(history, post));
+        DeviceState judged = new StrayCompletion(state, polled, entry).judge(history, post);
+        // A QP that is now judged by its own queues still has the request, which this completion ends.
+        List<DeviceState> ended = state.followsPeers() && !judged.followsPeers() ? next(judged) : List.of();
+        return ended.isEmpty() ? List.of(judged) : ended;
     }
 
     /** Without a peer no opcode is checked, and a program may give one wr_id to requests of both queues. */

@@ -89,6 +89,14 @@ public final class Flush {
                 : state;
     }
 
+    /** The flush that the request is owed if its QP had already stopped at the post. */
+    public static ExpectedCompletion asPostedLate(DeviceState state, ExpectedCompletion request) {
+        return ExpectedCompletion.flushed(
+                request.wrId(),
+                state.rule(request.signaled() == null ? RuleId.FLUSH_RECV_POSTED_LATE : RuleId.FLUSH_SEND_POSTED_LATE),
+                request.signaled());
+    }
+
     public static boolean wasPostedLate(DeviceState state, ExpectedCompletion completion) {
         return completion.rules().contains(state.rule(RuleId.FLUSH_SEND_POSTED_LATE))
                 || completion.rules().contains(state.rule(RuleId.FLUSH_RECV_POSTED_LATE));
