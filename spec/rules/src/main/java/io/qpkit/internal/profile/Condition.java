@@ -1,5 +1,6 @@
 package io.qpkit.internal.profile;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.qpkit.internal.rules.Names;
 import io.qpkit.internal.rules.Node;
@@ -49,6 +50,13 @@ public record Condition(
                 .put("sets_state", setsState)
                 .put("missing", missing)
                 .removeNulls();
+    }
+
+    /** As a profile writes it. */
+    public String text() {
+        ObjectNode node = JsonNodeFactory.instance.objectNode();
+        write(node);
+        return node.toString().replace("\"", "").replaceAll("[:,]", "$0 ");
     }
 
     /** A part that the situation does not know meets no condition. */

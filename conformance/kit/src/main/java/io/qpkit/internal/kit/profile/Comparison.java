@@ -2,6 +2,7 @@ package io.qpkit.internal.kit.profile;
 
 import io.qpkit.internal.kit.report.RunReport;
 import io.qpkit.internal.kit.result.CaseResult;
+import io.qpkit.internal.profile.Condition;
 import io.qpkit.internal.profile.Departure;
 import io.qpkit.internal.profile.Profile;
 import java.util.ArrayList;
@@ -112,7 +113,10 @@ public final class Comparison {
     private static Map<String, String> departures(Profile profile) {
         Map<String, Set<String>> places = new TreeMap<>();
         for (Departure departure : profile.departures()) {
-            String seen = departure.seen().isEmpty() ? "" : " at '" + String.join("' or '", departure.seen()) + "'";
+            String seen = (departure.when().equals(Condition.ALWAYS)
+                            ? ""
+                            : " when " + departure.when().text())
+                    + (departure.seen().isEmpty() ? "" : " at '" + String.join("' or '", departure.seen()) + "'");
             List<String> cases = departure.cases() == null
                     ? List.of("any case")
                     : departure.cases().patterns();

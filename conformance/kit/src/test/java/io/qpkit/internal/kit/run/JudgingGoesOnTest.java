@@ -3,6 +3,7 @@ package io.qpkit.internal.kit.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.qpkit.internal.kit.profile.Comparison;
 import io.qpkit.internal.kit.profile.Expectations;
 import io.qpkit.internal.kit.profile.ProfileCheck;
 import io.qpkit.internal.kit.result.CaseResult;
@@ -134,6 +135,14 @@ class JudgingGoesOnTest {
         assertThat(following(device, FLUSH, "{rule: flush.send.posted-late, when: {" + condition + "}")
                         .outcome())
                 .isEqualTo(outcome);
+    }
+
+    @Test
+    void profilesThatDifferOnlyInAConditionDiffer() throws Exception {
+        Profile one = profileOf("{rule: flush.send.posted-late, when: {type: [RC, UC], signaled: false}");
+        Profile other = profileOf("{rule: flush.send.posted-late, when: {type: RC}");
+
+        assertThat(Comparison.of(one, other).sections().toString()).contains("when {type: [RC, UC], signaled: false}");
     }
 
     @Test
