@@ -1,5 +1,7 @@
 package io.qpkit.model.internal.state;
 
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
+
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.rules.Operation;
 import io.qpkit.verbs.Pd;
@@ -13,7 +15,6 @@ import java.util.Optional;
 
 /** What has left a QP, or may have, and the bytes that it may be writing at this moment. */
 public final class InFlight {
-    public static final int GRH_BYTES = 40;
 
     private InFlight() {}
 

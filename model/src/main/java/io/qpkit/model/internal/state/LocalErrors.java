@@ -48,7 +48,7 @@ public final class LocalErrors {
                     : Stream.ofNullable(inKeys(state, qp, request.wr())).toList();
         }
         List<RequestError> errors = new ArrayList<>();
-        if (!request.wr().has(SendFlag.INLINE) && hasBadLkey(state, qp, request)) {
+        if (!request.wr().has(SendFlag.INLINE) && hasBadLkey(state, qp, request) && !isBuilt(qp, request)) {
             errors.add(RequestError.SEND_LKEY);
         }
         if (qp.type().isDatagram() && request.length() > state.mtu(qp)) {
@@ -81,6 +81,11 @@ public final class LocalErrors {
     public static boolean hasBadLkey(DeviceState state, QueuePair qp, Request request) {
         return !state.context().peersUnseen()
                 && !MemoryKeys.grantsLocal(state, qp.pd(), request.wr().sgList(), request.fetches());
+    }
+
+    private static boolean isBuilt(QueuePair qp, Request request) {
+        return qp.sends().stream()
+                .anyMatch(send -> send.is(Send.Mark.BUILT) && send.request().equals(request));
     }
 
     static boolean isMisaligned(Request request) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request in a send queue.
  *
- * @param captured the payload, if it was fixed at the post
+ * @param captured the payload, if it is fixed
  * @param result how it will complete, once it has been carried out or has met an error
  */
 public record Send(
@@ -41,6 +41,8 @@ public record Send(
         ACK_IN_DOUBT,
         /** It was carried out, and no answer will reach its QP. */
         ANSWER_LOST,
+        /** Its packets had been built when its region was deregistered. */
+        BUILT,
         /** A read that a later, unfenced request may overtake. */
         OVERTAKEN
     }

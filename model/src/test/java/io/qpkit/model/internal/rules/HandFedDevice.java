@@ -111,6 +111,7 @@ abstract class HandFedDevice extends Requests {
     protected Qp b;
 
     protected Pd pd;
+    protected Mr localRegion;
     protected Mr remoteRegion;
 
     private final Map<Qp, QpInitAttr> qps = new HashMap<>();
@@ -185,7 +186,7 @@ abstract class HandFedDevice extends Requests {
         Port port = new Port(1, link, PATH.dlid(), Map.of(0, new Port.GidEntry(GID, gidType)), 0, transport);
         judgement = Judgement.of(new DeviceInfo("hand-fed", "", types, Set.of(Feature.values()), limits, port));
         pd = allocPd();
-        register(LOCAL, LOCAL_KEY, ALL_ACCESS, false);
+        localRegion = register(LOCAL, LOCAL_KEY, ALL_ACCESS, false);
         remoteRegion = register(REMOTE, REMOTE_KEY, ALL_ACCESS, false);
         store(LOCAL, "ping" + ".".repeat(REGION_BYTES - 4));
         store(REMOTE, ".".repeat(REGION_BYTES));

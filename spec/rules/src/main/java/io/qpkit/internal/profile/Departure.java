@@ -35,7 +35,7 @@ public record Departure(
         return rule.equals(broken)
                 && Objects.equals(outcome, taken)
                 && when.holdsIn(situation)
-                && (cases == null || cases.take(caseId))
+                && (cases == null || AfterResetIds.covers(cases, caseId))
                 && (seen.isEmpty() || seen.stream().anyMatch(glob -> Globs.matches(glob, call)));
     }
 }

@@ -58,8 +58,8 @@ departures:
 
   # Between two QPs of one port a request is copied across, and no packet is made.
   - {rule: fault.rc.psn-ahead, cases: "*psn-ahead*", sometimes: true, says: Loopback has no PSNs., source: rvt_ruc_loopback (Linux 6.12)}
-  - {rule: rc.duplicate, cases: [psn/rc/duplicate/*, second-life/*/psn/duplicate/*], sometimes: true, says: Loopback runs a duplicate., source: rvt_ruc_loopback (Linux 6.12)}
-  - {rule: rc.duplicate.atomic, cases: [psn/rc/duplicate/*, second-life/*/psn/duplicate/*], sometimes: true, says: Loopback runs a duplicate., source: rvt_ruc_loopback (Linux 6.12)}
+  - {rule: rc.duplicate, cases: psn/rc/duplicate/*, sometimes: true, says: Loopback runs a duplicate., source: rvt_ruc_loopback (Linux 6.12)}
+  - {rule: rc.duplicate.atomic, cases: psn/rc/duplicate/*, sometimes: true, says: Loopback runs a duplicate., source: rvt_ruc_loopback (Linux 6.12)}
   - {rule: rc.duplicate.unknown-atomic, outcome: answered, sometimes: true, says: Loopback has no PSNs., source: rvt_ruc_loopback (Linux 6.12)}
   - {rule: fault.rc.retries, cases: retry/rc/answer-lost/*, sometimes: true, says: Loopback needs no answer., source: rvt_ruc_loopback (Linux 6.12)}
   - {rule: rc.retry.not-early, outcome: early, sometimes: true, says: Loopback gives up at once., source: rvt_ruc_loopback (Linux 6.12)}

@@ -252,8 +252,7 @@ departures:
     says: SQD -> RTS does not wake the requester, so held sends wait for the next post.
     source: rxe_qp_from_attr (Linux 6.1)
   - rule: rc.duplicate
-    cases: [psn/rc/duplicate/send, psn/rc/duplicate/rdma-write, second-life/*/duplicate/send, second-life/*/duplicate/rdma-write,
-      second-life/*/duplicate/across-wrap]
+    cases: [psn/rc/duplicate/send, psn/rc/duplicate/rdma-write, second-life/*/duplicate/across-wrap]
     evidence: seen
     says: RQ_PSN does not set the PSN that answers a duplicate, so one that comes before any request is never acknowledged.
     source: rxe_qp_from_attr, duplicate_request (Linux 6.1)

@@ -1,5 +1,7 @@
 package io.qpkit.internal.kit.export;
 
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
+
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.observation.Observation;
 import io.qpkit.verbs.Completion;
@@ -22,7 +24,6 @@ import java.util.stream.Collectors;
 
 /** Ends a program whose CQ gave a wrong completion, one too many, or none. */
 record CompletionCheck(Symbols symbols, Judge judge, Observation.Polled polled, int position, Body body) {
-    private static final int GRH_BYTES = 40;
 
     /** A member of a completion, and the values to try in it: their C, with the completion that has each. */
     private record Field(String name, String expression, String format, Map<String, List<Completion>> values) {}

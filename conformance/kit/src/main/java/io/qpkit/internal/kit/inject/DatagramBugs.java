@@ -1,5 +1,7 @@
 package io.qpkit.internal.kit.inject;
 
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
+
 import io.qpkit.verbs.Cq;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.ForwardingDevice;
@@ -18,7 +20,6 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** UD and multicast. */
 final class DatagramBugs {
-    private static final int GRH_BYTES = 40;
 
     private DatagramBugs() {}
 

@@ -6,6 +6,7 @@ import io.qpkit.internal.kit.report.RunReport;
 import io.qpkit.internal.kit.report.Terms;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Finding;
+import io.qpkit.internal.profile.AfterResetIds;
 import io.qpkit.internal.profile.Departure;
 import io.qpkit.internal.profile.Globs;
 import io.qpkit.internal.profile.Profile;
@@ -121,7 +122,7 @@ public final class ProfileCheck {
     }
 
     private boolean isGone(Globs pattern, List<String> shown, Map<String, CaseResult> results) {
-        if (shown.stream().anyMatch(pattern::take)) {
+        if (shown.stream().anyMatch(id -> AfterResetIds.covers(pattern, id))) {
             return false;
         }
         List<String> scope = suite.stream().filter(pattern::take).toList();

@@ -1,5 +1,7 @@
 package io.qpkit.internal.kit.run;
 
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
+
 import io.qpkit.internal.kit.scenario.Keys;
 import io.qpkit.internal.kit.scenario.Size;
 import io.qpkit.internal.kit.scenario.Step;
@@ -25,7 +27,6 @@ import java.util.stream.IntStream;
  * @param grh the bytes of each receive buffer that a datagram's GRH takes
  */
 record StreamRequests(Step step, List<SendWr> sends, List<List<Sge>> receives, List<Region> regions, int grh) {
-    private static final int GRH_BYTES = 40;
 
     static StreamRequests of(Step step, Endpoint from, Endpoint to, Queues queues, Buffers buffers, Posts posts) {
         ToIntFunction<Size.Base> granted = posts.grantedForSends(from);

@@ -1,5 +1,7 @@
 package io.qpkit.internal.kit.soak;
 
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
+
 import io.qpkit.internal.kit.scenario.Keys;
 import io.qpkit.internal.kit.scenario.Option;
 import io.qpkit.internal.kit.scenario.Size;
@@ -30,7 +32,6 @@ final class Burst {
     /** Of a QP's target. The model takes requests of different kinds on the same bytes for a race. */
     static final int AREAS = 3;
 
-    private static final int GRH_BYTES = 40;
     private static final int SHORT_BYTES = 64;
     private static final int SPARE_BYTES = 8;
     private static final int LONGEST_CHAIN = 16;

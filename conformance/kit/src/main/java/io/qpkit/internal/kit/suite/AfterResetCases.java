@@ -10,19 +10,19 @@ import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.internal.kit.scenario.Keys;
 import io.qpkit.internal.kit.scenario.Scenario;
 import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.profile.AfterResetIds;
 import io.qpkit.verbs.QpField;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.WrOpcode;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Other cases once more, on QPs that have had a life with other PSNs. */
 final class AfterResetCases {
     /** Those that test a check, a counter or a cache, which a reset must set up afresh. */
-    private static final Pattern CHOSEN = Pattern.compile("(fault(?=.*/alone)|psn|rnr|mtu)/(rc|uc|ud)/(.*)");
+    private static final Pattern CHOSEN = Pattern.compile("(fault(?=.*/alone)|psn|rnr|mtu)/(rc|uc|ud)/.*");
 
     private static final int FIRST_PSN = 0x700000;
 
@@ -30,17 +30,15 @@ final class AfterResetCases {
 
     static void addTo(Catalogue catalogue) {
         for (Case first : catalogue.cases()) {
-            Matcher id = CHOSEN.matcher(first.id());
-            if (id.matches()) {
-                QpType type = QpType.valueOf(id.group(2).toUpperCase(Locale.ROOT));
-                Scenario scenario = first.scenario();
-                for (QpState end : List.of(QpState.RTS, QpState.ERR)) {
-                    if (scenario.qps().equals(List.of(Steps.qp(A, type), Steps.qp(B, type)))) {
-                        catalogue.add(
-                                Catalogue.id("second-life", type, "after-" + end, id.group(1), id.group(3)),
-                                scenario.title() + ", after a reset from " + end,
-                                again(scenario, type, end));
-                    }
+            Scenario scenario = first.scenario();
+            for (QpType type : List.of(QpType.RC, QpType.UC, QpType.UD)) {
+                if (CHOSEN.matcher(first.id()).matches()
+                        && scenario.qps().equals(List.of(Steps.qp(A, type), Steps.qp(B, type)))) {
+                    Stream.of(QpState.RTS, QpState.ERR)
+                            .forEach(end -> catalogue.add(
+                                    AfterResetIds.of(first.id(), end),
+                                    scenario.title() + ", after a reset from " + end,
+                                    again(scenario, type, end)));
                 }
             }
         }

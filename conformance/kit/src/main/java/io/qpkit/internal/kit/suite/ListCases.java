@@ -16,6 +16,7 @@ import static io.qpkit.internal.kit.suite.Steps.stream;
 import static io.qpkit.internal.kit.suite.Steps.times;
 import static io.qpkit.internal.kit.suite.Steps.unsignaled;
 import static io.qpkit.internal.kit.suite.Steps.up;
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
 
 import io.qpkit.internal.kit.scenario.KeyChoice;
 import io.qpkit.internal.kit.scenario.Keys;
@@ -42,7 +43,6 @@ import java.util.stream.Stream;
 final class ListCases {
     private static final int ENTRIES = 3;
     private static final int INLINE_BYTES = 48;
-    private static final int GRH_BYTES = 40;
     private static final int LONGEST_LIST = 4;
     private static final Step PLAIN = send(A).sized(Keys.LENGTH, 24);
     private static final Step AMPLE = recv(B).sized(Keys.LENGTH, 1100);

@@ -8,6 +8,7 @@ import static io.qpkit.internal.kit.suite.Steps.recv;
 import static io.qpkit.internal.kit.suite.Steps.region;
 import static io.qpkit.internal.kit.suite.Steps.send;
 import static io.qpkit.internal.kit.suite.Steps.up;
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
 
 import io.qpkit.internal.kit.scenario.Keys;
 import io.qpkit.internal.kit.scenario.Step;
@@ -29,7 +30,6 @@ final class MixedListCases {
     private static final int LISTS_IN_A_CASE = 8;
     private static final int ENTRIES = 3;
     private static final int REGIONS = 3;
-    private static final int GRH_BYTES = 40;
     private static final int LENGTH = 36;
 
     private final QpType type;

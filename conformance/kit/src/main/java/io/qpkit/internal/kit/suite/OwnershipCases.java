@@ -160,6 +160,23 @@ final class OwnershipCases {
                         .then(chain(unsignaled(request), send))
                         .poll("a.send")
                         .then(store("r"), destroy("r")));
+        if (type == QpType.RC) {
+            Step small = request.sized(Keys.LENGTH, 77);
+            catalogue.add(
+                    prefix + "/deregistered-before-resend",
+                    "A send's buffer is not read again once its region is deregistered",
+                    ScenarioBuilder.pair(type)
+                            .then(up(A), bring(B, QpState.INIT), region("r", A), small)
+                            .settle()
+                            .then(destroy("r"), store("r"), recv(B), up(B)));
+            catalogue.add(
+                    prefix + "/deregistered-after-rnr",
+                    "A send's buffer is not read after an RNR NAK, once its region is deregistered",
+                    ScenarioBuilder.connected(type)
+                            .then(region("r", A), chain(small, send(A)))
+                            .settle()
+                            .then(destroy("r"), store("r"), times(2, recv(B))));
+        }
     }
 
     /** In each, traffic goes on after the buffer has become the caller's again. */

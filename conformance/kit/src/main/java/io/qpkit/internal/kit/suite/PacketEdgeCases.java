@@ -14,7 +14,8 @@ import java.util.List;
 
 /** Entries that end where a packet does, or a byte off. A driver takes its place in a list from one packet to the next. */
 final class PacketEdgeCases {
-    private static final int DEFAULT_MTU = 1024;
+    /** A packet ends here at the default path MTU, and at any smaller one. */
+    private static final int EDGE = 1024;
 
     private PacketEdgeCases() {}
 
@@ -50,7 +51,7 @@ final class PacketEdgeCases {
                         qp(A, type).with(Keys.MAX_SEND_SGE, 3), qp(B, type).with(Keys.MAX_RECV_SGE, 3))
                 .connect()
                 .repeat(3, (builder, round) -> {
-                    int length = 2 * (DEFAULT_MTU - 1 + round);
+                    int length = 2 * (EDGE - 1 + round);
                     builder.when(needsReceive, (isReceive ? request : recv(B)).sized(Keys.LENGTH, length))
                             .then((isReceive ? send(A) : request).sized(Keys.LENGTH, length))
                             .poll("a.send", "b.recv");

@@ -2,7 +2,6 @@ package io.qpkit.internal.kit.suite;
 
 import static io.qpkit.internal.kit.suite.Steps.A;
 import static io.qpkit.internal.kit.suite.Steps.B;
-import static io.qpkit.internal.kit.suite.Steps.SRQ;
 import static io.qpkit.internal.kit.suite.Steps.bring;
 import static io.qpkit.internal.kit.suite.Steps.chain;
 import static io.qpkit.internal.kit.suite.Steps.modify;
@@ -19,6 +18,7 @@ import static io.qpkit.internal.kit.suite.Steps.up;
 import io.qpkit.internal.kit.scenario.Keys;
 import io.qpkit.internal.kit.scenario.Size;
 import io.qpkit.internal.kit.scenario.Step;
+import io.qpkit.internal.kit.scenario.Verb;
 import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.WrOpcode;
@@ -101,29 +101,24 @@ final class PostCases {
                 ScenarioBuilder.connected(type).then(times(3, recv(B)), sends));
         for (Step post : List.of(sends, receives)) {
             catalogue.add(
-                    prefix + (post.equals(sends) ? "/send" : "/recv") + "-chain-refused-in-err",
+                    prefix + (post.verb() == Verb.POST_SEND ? "/send" : "/recv") + "-chain-refused-in-err",
                     "What stands before a refused request is flushed in ERR",
                     ScenarioBuilder.connected(type).then(modify(A, QpState.ERR), post));
         }
         if (type == QpType.RC || type == QpType.UD) {
-            Supplier<ScenarioBuilder> shared = () -> ScenarioBuilder.of()
-                    .then(
-                            WrapCases.SHARING.with(Keys.MAX_WR, 3),
-                            qp(A, type),
-                            qp(B, type).with(Keys.SRQ, SRQ))
-                    .connect();
             for (int bad = 0; bad < 3; bad++) {
                 catalogue.add(
                         prefix + "/srq-chain-bad-" + bad,
                         "Request " + bad + " of three receives for an SRQ is refused",
-                        shared.get()
+                        WrapCases.withSrq(type, 3)
                                 .then(three(srqRecv(), srqRecv().with(Keys.SGES, TOO_MANY_SGES), bad))
                                 .then(srqRecv(), times(bad + 1, send(A))));
             }
             catalogue.add(
                     prefix + "/srq-chain-overflows",
                     "A chain that is longer than its SRQ",
-                    shared.get().then(chain(Collections.nCopies(tooMany, srqRecv())), times(tooMany, send(A))));
+                    WrapCases.withSrq(type, 3)
+                            .then(chain(Collections.nCopies(tooMany, srqRecv())), times(tooMany, send(A))));
         }
     }
 

@@ -25,7 +25,6 @@ import io.qpkit.verbs.QpState;
 import io.qpkit.verbs.QpType;
 import io.qpkit.verbs.WrOpcode;
 import java.util.List;
-import java.util.function.IntFunction;
 
 /** Rings that have gone round many times, and what has to work at each place in a ring. */
 final class WrapCases {
@@ -228,16 +227,20 @@ final class WrapCases {
         }
     }
 
-    private static void shared(Catalogue catalogue, QpType type) {
-        String prefix = Catalogue.id("wrap", type, "srq");
-        IntFunction<ScenarioBuilder> one = depth -> ScenarioBuilder.of()
+    /** A connected pair whose {@code b} has an SRQ. */
+    static ScenarioBuilder withSrq(QpType type, int depth) {
+        return ScenarioBuilder.of()
                 .then(SHARING.with(Keys.MAX_WR, depth), qp(A, type), qp(B, type).with(Keys.SRQ, SRQ))
                 .connect();
+    }
+
+    private static void shared(Catalogue catalogue, QpType type) {
+        String prefix = Catalogue.id("wrap", type, "srq");
         for (int depth : List.of(3, 4)) {
             catalogue.add(
                     prefix + "/depth-" + depth,
                     "An SRQ of " + depth + " keeps its order and its size through " + laps(type, depth) + " laps",
-                    one.apply(depth)
+                    withSrq(type, depth)
                             .then(stream(laps(type, depth) * (depth + 1), depth - 1))
                             .then(srqRecv().with(Keys.COUNT, QUEUE), srqRecv(), times(depth, send(A))));
         }
@@ -245,7 +248,7 @@ final class WrapCases {
         catalogue.add(
                 prefix + "/limit",
                 "An SRQ's limit is reached at each place in its ring",
-                one.apply(4)
+                withSrq(type, 4)
                         .repeat(
                                 PLACES,
                                 (builder, place) -> builder.then(
@@ -258,7 +261,7 @@ final class WrapCases {
         catalogue.add(
                 prefix + "/high-limit",
                 "An SRQ's limit is reached on lap after lap, while its receives lie across the end of the ring",
-                one.apply(5)
+                withSrq(type, 5)
                         .then(stream(100, 4), times(4, srqRecv()))
                         .repeat(
                                 PLACES,
@@ -270,7 +273,7 @@ final class WrapCases {
             catalogue.add(
                     prefix + "/resized-after-" + before,
                     "An SRQ grows while its receives lie across the end of its ring",
-                    one.apply(4)
+                    withSrq(type, 4)
                             .then(stream(before, 3), times(4, srqRecv()), change.with(Keys.MAX_WR, 20))
                             .then(times(6, srqRecv()), times(5, send(A)))
                             .poll("a.send", "b.recv")
@@ -282,7 +285,7 @@ final class WrapCases {
         catalogue.add(
                 prefix + "/freed-out-of-order",
                 "An SRQ's slots are used again after they were freed out of order",
-                one.apply(4)
+                withSrq(type, 4)
                         .then(qp("c", type), qp("d", type).with(Keys.SRQ, SRQ).with(Keys.PD, "b.pd"), up("c"), up("d"))
                         .repeat(
                                 PLACES,

@@ -1,5 +1,7 @@
 package io.qpkit.internal.kit.trace;
 
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
+
 import io.qpkit.internal.explain.TextBlock;
 import io.qpkit.internal.kit.trace.TraceFinding.Kind;
 import io.qpkit.internal.model.rule.RuleId;
@@ -19,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class Datagrams {
     static final int MOST = 50_000;
 
-    private static final int GRH_BYTES = 40;
     /** Past this many with one QP number, none is looked for. */
     private static final int MOST_CANDIDATES = 64;
 

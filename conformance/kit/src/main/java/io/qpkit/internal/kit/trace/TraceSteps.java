@@ -1,5 +1,7 @@
 package io.qpkit.internal.kit.trace;
 
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
+
 import io.qpkit.internal.kit.scenario.Keys;
 import io.qpkit.internal.kit.scenario.Naming;
 import io.qpkit.internal.kit.scenario.Scenario;
@@ -40,7 +42,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class TraceSteps {
     private static final int STAND_IN_DEPTH = 1024;
-    private static final int GRH_BYTES = 40;
 
     private final Connections connections;
     /** By trace file and QP id, in the order in which each QP was connected. */

@@ -11,12 +11,14 @@ import io.qpkit.internal.kit.result.Choice;
 import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.result.TraceLine;
+import io.qpkit.internal.profile.AfterResetIds;
 import io.qpkit.internal.profile.Profile;
 import io.qpkit.internal.profile.Profiles;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.softroce.SoftRoce;
 import io.qpkit.verbs.DeviceInfo;
+import io.qpkit.verbs.QpState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -97,6 +99,18 @@ class ExpectationsTest {
                         result("range/a", broken(TIMEOUT, "nothing")),
                         result("flush/rc/a", broken(BOOK.rule("flush.exactly-once"), "nothing"), UNCHECKED)))
                 .allMatch(result -> expected.apply(result, false).outcome() == Outcome.FAILED);
+    }
+
+    @Test
+    void aDepartureHoldsWhereItsCaseIsRepeatedAfterAReset() {
+        CaseResult repeat = result(AfterResetIds.of("flush/rc/a", QpState.ERR), LOST);
+
+        assertThat(repeat.id()).isEqualTo("second-life/rc/after-err/flush/a");
+        assertThat(expected.apply(repeat, false).outcome()).isEqualTo(Outcome.KNOWN);
+        assertThat(stale(result("flush/rc/a"), result("flush/rc/b"), repeat)).isEmpty();
+        assertThat(expected.apply(result("second-life/uc/after-err/flush/a", LOST), false)
+                        .outcome())
+                .isEqualTo(Outcome.FAILED);
     }
 
     @Test

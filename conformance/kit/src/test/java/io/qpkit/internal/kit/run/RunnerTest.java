@@ -195,6 +195,25 @@ class RunnerTest {
     }
 
     @Test
+    void tooManyDiscardedSendsInDoubtSkipAScenarioUnlessItSettles() throws Exception {
+        String life = """
+                - bring: {qp: a, to: RTS, timeout: 0}
+                - post_send: a
+                - post_send: a
+                - modify: {qp: a, to: ERR}
+                - poll: a.send
+                - modify: {qp: a, to: RESET}
+                """;
+
+        assertThat(run(SoftRoce::inMemory, RunSettings.standard(), "RC", life.repeat(36))
+                        .skipReason())
+                .contains("a settle step");
+        assertThat(run(SoftRoce::inMemory, RunSettings.standard(), "RC", (life + "- settle\n").repeat(36))
+                        .outcome())
+                .isEqualTo(Outcome.PASSED);
+    }
+
+    @Test
     void aRaceIsLegalInEitherOrderButARefusalThatNoOrderExplainsIsNot() throws Exception {
         String against = "- bring: {qp: a, to: RTS}\n- race: [{post_recv: a}, {modify: {qp: a, to: %s}}]\n";
         DeviceSource refusing = with("postRecv", (engine, arguments) -> {

@@ -13,6 +13,7 @@ import io.qpkit.model.internal.rules.modify.Modification;
 import io.qpkit.model.internal.state.Control;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.InFlight;
+import io.qpkit.model.internal.state.Message;
 import io.qpkit.model.internal.state.QueuePair;
 import io.qpkit.model.internal.state.Request;
 import io.qpkit.model.internal.state.Send;
@@ -27,8 +28,10 @@ import io.qpkit.verbs.Handle;
 import io.qpkit.verbs.Mr;
 import io.qpkit.verbs.Mw;
 import io.qpkit.verbs.Qp;
+import io.qpkit.verbs.SendFlag;
 import io.qpkit.verbs.Srq;
 import io.qpkit.verbs.WrOpcode;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -157,6 +160,36 @@ public final class Destruction {
         for (int user : users) {
             stopped = Seq.flatMap(stopped, each -> ErrorState.enterErr(each, user, rule, true));
         }
-        return Seq.concat(gone.taking(rule, Outcome.KEPT.outcome()), stopped);
+        List<DeviceState> kept = gone.taking(rule, Outcome.KEPT.outcome());
+        for (int user : users) {
+            kept = Seq.flatMap(kept, each -> alreadyBuilt(state, each, user, region));
+        }
+        return Seq.concat(kept, stopped);
+    }
+
+    /** The first sends from the region may have left an RC QP, and then arrive with the bytes that it had. */
+    private static List<DeviceState> alreadyBuilt(DeviceState before, DeviceState gone, int index, List<Span> region) {
+        List<DeviceState> states = new ArrayList<>(List.of(gone));
+        if (!gone.qp(index).isReliable() || gone.isIwarp()) {
+            return states;
+        }
+        for (Message message : InFlight.unacknowledged(before, before.qp(index), Integer.MAX_VALUE)) {
+            Request request = message.request();
+            if (!request.fetches()
+                    && !request.wr().has(SendFlag.INLINE)
+                    && Span.overlap(request.localSpans(), region)) {
+                states.add(states.get(states.size() - 1)
+                        .change(
+                                index,
+                                qp -> qp.withSends(Seq.map(
+                                        qp.sends(),
+                                        send -> send.result() == null
+                                                        && send.request().equals(request)
+                                                ? new Send(request, send.marks(), message.payload(), null)
+                                                        .with(Send.Mark.BUILT)
+                                                : send))));
+            }
+        }
+        return states;
     }
 }

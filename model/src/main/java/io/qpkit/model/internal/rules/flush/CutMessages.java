@@ -23,6 +23,9 @@ import java.util.Optional;
 
 /** What becomes of the messages on their way to and from a QP that stops. */
 public final class CutMessages {
+    /** Each multiplies the states, until the device has had time to deliver it. */
+    private static final int MOST_ABANDONED = 64;
+
     private CutMessages() {}
 
     /** The QP gives up on its sends. Those that may have left can still arrive. */
@@ -30,6 +33,10 @@ public final class CutMessages {
         QueuePair qp = state.qp(index);
         if (qp.sends().isEmpty()) {
             return state;
+        }
+        if (qp.transport().wire().stream().filter(Message::doubtful).count() > MOST_ABANDONED) {
+            return state.beyondTheRules("more than " + MOST_ABANDONED
+                    + " flushed or discarded sends may still be on their way; a settle step ends that doubt");
         }
         List<Message> gone = Seq.map(InFlight.unacknowledged(state, qp, Integer.MAX_VALUE), Message::inDoubt);
         DeviceState cut = state.changeTransport(

@@ -1,5 +1,7 @@
 package io.qpkit.model.internal.rules.memory;
 
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
+
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.model.rule.RuleId;
 import io.qpkit.model.internal.state.Chunk;
@@ -133,7 +135,7 @@ public final class DataRules {
         AhAttr.Grh grh = av == null ? null : av.grh();
         Port.GidEntry source = grh == null ? null : state.device().port().gids().get(grh.sgidIndex());
         if (grh == null || source == null || state.device().port().linkLayer() == Port.LinkLayer.UNSPECIFIED) {
-            return List.of(Chunk.undefined(InFlight.GRH_BYTES));
+            return List.of(Chunk.undefined(GRH_BYTES));
         }
         byte[] addresses = source.type() == Port.GidType.ROCE_V2 && source.gid().isIpv4()
                 ? ByteBuffer.allocate(8)
@@ -144,6 +146,6 @@ public final class DataRules {
                         .put(source.gid().bytes())
                         .put(grh.dgid().bytes())
                         .array();
-        return List.of(Chunk.undefined(InFlight.GRH_BYTES - addresses.length), Chunk.of(addresses, RuleId.UD_GRH));
+        return List.of(Chunk.undefined(GRH_BYTES - addresses.length), Chunk.of(addresses, RuleId.UD_GRH));
     }
 }

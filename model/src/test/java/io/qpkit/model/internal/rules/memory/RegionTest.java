@@ -57,6 +57,24 @@ class RegionTest extends RuleExamples {
         rejectsUnder("fault.rc.rkey", () -> poll(a, written(1)));
     }
 
+    @Proves("mr.deregistered-in-use")
+    void aSendThatHadLeftMayArriveWithTheBytesFromBefore() {
+        connect(RC);
+        post(a, send(1));
+        pollNothing(a);
+        destroy(localRegion);
+        store(LOCAL, "late");
+        post(b, recv(2));
+        records("err", () -> poll(a, flushed(1)));
+        records("kept", () -> poll(a, failed(1, LOC_PROT_ERR)));
+        records("kept", () -> {
+            poll(a, sent(1));
+            memory(REMOTE, "ping");
+        });
+        poll(a, sent(1));
+        rejectsUnder("data.send", () -> memory(REMOTE, "late"));
+    }
+
     private SendWr regMr(long wrId) {
         Mr fast = register(FAST, FAST_KEY - 1, Set.of(), true);
         return request(wrId, REG_MR).withReg(new SendWr.Registration(fast, FAST_KEY, ALL_ACCESS));
