@@ -20,31 +20,36 @@ import io.qpkit.verbs.VerbsException;
 import io.qpkit.verbs.WcStatus;
 import io.qpkit.verbs.WrOpcode;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 
 /** Other ways for a request to end. Each guesses from outside what the engine did, which holds only for the suite's cases. */
 final class Endings {
     private static final int BATCH = 64;
+    /** A soak must not grow by them. */
+    private static final int REMEMBERED_SENDS = 1024;
 
     private Endings() {}
 
     /** A local fault flushes the send ahead of it, if no time has passed between their posts. */
+    @SuppressWarnings("ReferenceEquality")
     static Device flushingEarlierSends(Device device) {
         return new InterceptingDevice(device) {
-            private final Set<SendWr> closeBehind = Collections.newSetFromMap(new IdentityHashMap<>());
+            private final Deque<SendWr> closeBehind = new ArrayDeque<>();
             private long lastPostNs = -1;
 
             @Override
             protected void send(TrackedQp qp, SendWr wr) throws VerbsException {
                 if (nowNs() == lastPostNs) {
                     closeBehind.add(wr);
+                    if (closeBehind.size() > REMEMBERED_SENDS) {
+                        closeBehind.remove();
+                    }
                 }
                 super.send(qp, wr);
                 lastPostNs = nowNs();
@@ -56,10 +61,12 @@ final class Endings {
                 List<TrackedCompletion> batch = new ArrayList<>(super.poll(cq, Math.max(max, BATCH)));
                 for (int i = 1; i < batch.size(); i++) {
                     TrackedCompletion ahead = batch.get(i - 1);
-                    if (batch.get(i).is(WcStatus.LOC_PROT_ERR)
+                    TrackedCompletion own = batch.get(i);
+                    if (own.is(WcStatus.LOC_PROT_ERR)
                             && ahead.is(WcStatus.SUCCESS)
-                            && follows(batch.get(i), ahead)
-                            && closeBehind.contains(batch.get(i).send().wr())) {
+                            && follows(own, ahead)
+                            && closeBehind.stream()
+                                    .anyMatch(wr -> wr == own.send().wr())) {
                         batch.set(i - 1, ahead.withStatus(WcStatus.WR_FLUSH_ERR));
                     }
                 }
