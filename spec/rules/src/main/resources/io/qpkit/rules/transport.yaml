@@ -230,7 +230,7 @@ rules:
     source: rxe_invalidate_mr, rvt_invalidate_rkey, rvt_ruc_loopback (Linux 6.12)
   - id: mr.deregistered-in-use
     level: may
-    says: Deregistering a region under a request leaves the QPs to meet the key's fault, or moves those that use it to ERR at once. A send that has left may still arrive, with the bytes from before.
+    says: Deregistering a region under a request leaves the QPs to meet the key's fault, or moves those that use it to ERR at once; a send that has left may still arrive.
     source: rxe_resp.c:read_reply, rvt_qp_mr_clean (Linux 6.12)
     outcomes:
       kept: rxe looks the key up again for each packet.

@@ -113,7 +113,17 @@ class DebianProgramsTest {
     @Test
     @EnabledIfSystemProperty(named = "qpkit.wholeSuite", matches = "true")
     void perftestConnectsThroughRdmaCm() throws Exception {
-        aClientReachesItsServer("ib_write_bw -R -F -n 20 -p PORT", "127.0.0.1", "(?m)^ 65536 +20 +[0-9.]+");
+        for (int triesLeft = 2; ; triesLeft--) {
+            try {
+                aClientReachesItsServer("ib_write_bw -R -F -n 20 -p PORT", "127.0.0.1", "(?m)^ 65536 +20 +[0-9.]+");
+                return;
+            } catch (AssertionError failure) {
+                // Its client may connect before its server's second listen, and does not survive the rejection.
+                if (triesLeft == 0 || !String.valueOf(failure.getMessage()).contains("REJECTED; error: 8.")) {
+                    throw failure;
+                }
+            }
+        }
     }
 
     @ParameterizedTest

@@ -54,7 +54,7 @@ choices:
   completion.sender-immediate-flag: {takes: set, source: make_send_cqe (Linux 6.12)}
   completion.connected-grh-flag: {takes: set, source: do_complete (Linux 6.12)}
   query.sq-psn: {takes: sent, source: rxe_qp_to_attr (Linux 6.12)}
-  mr.deregistered-in-use: {takes: kept, source: "read_reply, copy_data (Linux 6.12)"}
+  mr.deregistered-in-use: {takes: [kept, err], source: "read_reply, copy_data (Linux 6.12), and a send's own fault shows as a flush"}
   fault.rc.atomic-buffer: {takes: runs, source: validate_send_wr (rdma-core 65); do_atomic (Linux 6.12)}
   query.cur-state: {takes: exact, source: rxe_qp_to_attr (Linux 6.12)}
   query.service-level: {takes: other, source: rxe_av_from_attr (Linux 6.12)}
