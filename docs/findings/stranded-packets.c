@@ -14,7 +14,7 @@ int main(int argc, char **argv)
     move(b, IBV_QPS_SQD);
     usleep(100000);
     struct ibv_sge sge = {(uintptr_t)buffer, 16, mr->lkey};
-    struct ibv_qp_attr same = {.qp_state = IBV_QPS_SQD, .max_dest_rd_atomic = settings.max_dest_rd_atomic};
+    struct ibv_qp_attr same = {.max_dest_rd_atomic = settings.max_dest_rd_atomic};
     int status = IBV_WC_SUCCESS, round = 0;
     while (status == IBV_WC_SUCCESS && round++ < 2000) {
         post(a, (struct ibv_send_wr){
@@ -22,7 +22,7 @@ int main(int argc, char **argv)
         });
         dawdle(round);
         for (int i = 0; i < 4; i++)
-            need(!ibv_modify_qp(b, &same, IBV_QP_STATE | IBV_QP_MAX_DEST_RD_ATOMIC));
+            need(!ibv_modify_qp(b, &same, IBV_QP_MAX_DEST_RD_ATOMIC));
         status = next_status(a);
     }
     move(b, IBV_QPS_ERR); /* frees the packet, which would block the destroy at exit */

@@ -252,9 +252,15 @@ departures:
     says: SQD -> RTS does not wake the requester, so held sends wait for the next post.
     source: rxe_qp_from_attr (Linux 6.1)
   - rule: rc.duplicate
-    cases: [psn/rc/duplicate/send, psn/rc/duplicate/rdma-write, second-life/*/duplicate/across-wrap]
+    cases: [psn/rc/duplicate/send, psn/rc/duplicate/rdma-write]
     evidence: seen
     says: RQ_PSN does not set the PSN that answers a duplicate, so one that comes before any request is never acknowledged.
+    source: rxe_qp_from_attr, duplicate_request (Linux 6.1)
+  - rule: rc.duplicate
+    cases: second-life/*/duplicate/across-wrap
+    sometimes: true
+    evidence: read
+    says: After a reset, a first duplicate is answered with a PSN of the last life, which only some requesters take for an ACK.
     source: rxe_qp_from_attr, duplicate_request (Linux 6.1)
   - rule: multicast.delivery
     seen: poll_cq -> nothing*

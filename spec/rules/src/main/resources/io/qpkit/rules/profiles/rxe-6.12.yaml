@@ -266,9 +266,15 @@ departures:
     says: SQD -> SQD sets sq_draining again, so a modify that comes before the send task has run is refused.
     source: rxe_qp_sqd, __qp_chk_state (Linux 6.12)
   - rule: rc.duplicate
-    cases: [psn/rc/duplicate/send, psn/rc/duplicate/rdma-write, second-life/*/duplicate/across-wrap]
+    cases: [psn/rc/duplicate/send, psn/rc/duplicate/rdma-write]
     evidence: seen
     says: RQ_PSN does not set the PSN that answers a duplicate, so one that comes before any request is never acknowledged.
+    source: rxe_qp_from_attr, duplicate_request (Linux 6.12)
+  - rule: rc.duplicate
+    cases: second-life/*/duplicate/across-wrap
+    sometimes: true
+    evidence: read
+    says: After a reset, a first duplicate is answered with a PSN of the last life, which only some requesters take for an ACK.
     source: rxe_qp_from_attr, duplicate_request (Linux 6.12)
   - rule: multicast.delivery
     seen: poll_cq -> nothing*
