@@ -69,7 +69,7 @@ public abstract class DeviceConformance {
 
     @Property(edgeCases = EdgeCasesMode.NONE)
     final void randomScenariosBreakNoRule(@ForAll("scenarios") Sample sample) throws DeviceUnavailableException {
-        CaseResult result = Objects.requireNonNull(ofProperty).run(new Case("fuzz", sample.scenario()));
+        CaseResult result = Objects.requireNonNull(ofProperty).run(new Case(Case.FUZZ, sample.scenario()));
         if (result.outcome() == Outcome.FAILED) {
             throw new AssertionError(FindingText.all(result, "qpkit replay, on this scenario:") + sample);
         }

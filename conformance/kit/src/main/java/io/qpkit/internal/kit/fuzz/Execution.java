@@ -49,7 +49,7 @@ public record Execution(
         Execution await() throws DeviceUnavailableException;
     }
 
-    public static final String ID = "fuzz";
+    public static final String ID = Case.FUZZ;
     private static final Duration SHORT_DEADLINE = Duration.ofMillis(100);
 
     public static Executor by(Runner runner, @Nullable Journal journal) {

@@ -97,7 +97,7 @@ public final class Expectations {
 
     /** Whether the profile has it in any case at all, as for a scenario that is not the suite's. */
     public boolean isInProfile(Finding finding) {
-        return whyInProfile("fuzz", finding).isPresent();
+        return whyInProfile(Case.FUZZ, finding).isPresent();
     }
 
     /** The runner has already held a peer's finding against the peer's profile. */

@@ -84,10 +84,11 @@ final class Findings {
         return findings.containsKey(kindOf(finding));
     }
 
-    /** Whether the profile says that it will happen, and not only that it may. */
+    /** Whether the profile says that it will happen, and not only that it may. A fuzzer gains nothing by waiting to see which. */
     boolean isForeseen(Finding finding) {
+        boolean fuzzing = caseId.equals(Case.FUZZ);
         return profile.stream()
-                .anyMatch(departure -> !departure.sometimes() && finding.isExplainedBy(departure, caseId));
+                .anyMatch(departure -> (fuzzing || !departure.sometimes()) && finding.isExplainedBy(departure, caseId));
     }
 
     boolean isListed(Finding finding) {
