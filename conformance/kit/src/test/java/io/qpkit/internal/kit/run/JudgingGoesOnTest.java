@@ -10,6 +10,7 @@ import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.scenario.Case;
+import io.qpkit.internal.kit.scenario.ScenarioFile;
 import io.qpkit.internal.kit.suite.Suite;
 import io.qpkit.internal.profile.Profile;
 import io.qpkit.internal.profile.Profiles;
@@ -155,6 +156,19 @@ class JudgingGoesOnTest {
         assertThat(lastResult(following(device, FLUSH, late + ", sometimes: true")))
                 .isEqualTo("nothing within 2 s");
         assertThat(lastResult(Devices.run(device, FLUSH))).isEqualTo("nothing within 2 s");
+    }
+
+    @Test
+    void aFuzzerDoesNotWaitForWhatSometimesFailsToCome() throws Exception {
+        DeviceSource device =
+                () -> Devices.changing(SoftRoce.inMemory(), wc -> wc.wrId() == 3 ? List.of() : List.of(wc));
+        Profile profile = profileOf("{rule: flush.send.posted-late, when: {missing: true}, sometimes: true");
+        RunSettings settings = RunSettings.standard().withProfile(info -> Optional.of(profile));
+
+        try (Runner runner = Runner.open(Devices.RULES, device, settings)) {
+            Case random = new Case(Case.FUZZ, ScenarioFile.parse("test", "version: 1\n" + FLUSH));
+            assertThat(lastResult(runner.run(random))).isEqualTo("nothing within 10 ms");
+        }
     }
 
     @Test
