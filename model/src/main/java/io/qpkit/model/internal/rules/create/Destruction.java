@@ -179,17 +179,15 @@ public final class Destruction {
                     && !request.wr().has(SendFlag.INLINE)
                     && Span.overlap(request.localSpans(), region)) {
                 states.add(states.get(states.size() - 1)
-                        .change(
-                                index,
-                                qp -> qp.withSends(Seq.map(
-                                        qp.sends(),
-                                        send -> send.result() == null
-                                                        && send.request().equals(request)
-                                                ? new Send(request, send.marks(), message.payload(), null)
-                                                        .with(Send.Mark.BUILT)
-                                                : send))));
+                        .change(index, qp -> qp.withSends(Seq.map(qp.sends(), send -> built(send, message)))));
             }
         }
         return states;
+    }
+
+    private static Send built(Send send, Message message) {
+        return send.result() == null && send.request().equals(message.request())
+                ? new Send(send.request(), send.marks(), message.payload(), null).with(Send.Mark.BUILT)
+                : send;
     }
 }
