@@ -30,17 +30,20 @@ final class AfterResetCases {
 
     static void addTo(Catalogue catalogue) {
         for (Case first : catalogue.cases()) {
-            Scenario scenario = first.scenario();
-            for (QpType type : List.of(QpType.RC, QpType.UC, QpType.UD)) {
-                if (CHOSEN.matcher(first.id()).matches()
-                        && scenario.qps().equals(List.of(Steps.qp(A, type), Steps.qp(B, type)))) {
-                    Stream.of(QpState.RTS, QpState.ERR)
-                            .forEach(end -> catalogue.add(
-                                    AfterResetIds.of(first.id(), end),
-                                    scenario.title() + ", after a reset from " + end,
-                                    again(scenario, type, end)));
-                }
+            if (CHOSEN.matcher(first.id()).matches()) {
+                Stream.of(QpType.RC, QpType.UC, QpType.UD)
+                        .filter(type -> first.scenario().qps().equals(List.of(Steps.qp(A, type), Steps.qp(B, type))))
+                        .forEach(type -> repeat(catalogue, first, type));
             }
+        }
+    }
+
+    private static void repeat(Catalogue catalogue, Case first, QpType type) {
+        for (QpState end : List.of(QpState.RTS, QpState.ERR)) {
+            catalogue.add(
+                    AfterResetIds.of(first.id(), end),
+                    first.scenario().title() + ", after a reset from " + end,
+                    again(first.scenario(), type, end));
         }
     }
 

@@ -9,6 +9,7 @@ import static io.qpkit.internal.kit.suite.Steps.recv;
 import static io.qpkit.internal.kit.suite.Steps.region;
 import static io.qpkit.internal.kit.suite.Steps.send;
 import static io.qpkit.internal.kit.suite.Steps.times;
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
 
 import io.qpkit.internal.kit.scenario.Keys;
 import io.qpkit.internal.kit.scenario.Step;
@@ -51,7 +52,7 @@ final class BoundaryCases {
     /** Each message has a page boundary of its own, with one byte or all but one before it, and the reverse at the other end. */
     private static void acrossPages(Catalogue catalogue, QpType type, WrOpcode opcode) {
         int bytes = (2 * LENGTHS.size() + 1) * PAGE;
-        int header = type.isDatagram() ? 40 : 0;
+        int header = type.isDatagram() ? GRH_BYTES : 0;
         ScenarioBuilder builder = ScenarioBuilder.connected(type)
                 .then(
                         region("near", A).sized(Keys.LENGTH, bytes),

@@ -14,6 +14,7 @@ import static io.qpkit.internal.kit.suite.Steps.size;
 import static io.qpkit.internal.kit.suite.Steps.times;
 import static io.qpkit.internal.kit.suite.Steps.unsignaled;
 import static io.qpkit.internal.kit.suite.Steps.up;
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
 
 import io.qpkit.internal.kit.scenario.KeyChoice;
 import io.qpkit.internal.kit.scenario.Keys;
@@ -110,7 +111,7 @@ final class DataCases {
         Supplier<ScenarioBuilder> roomy = () -> ScenarioBuilder.of(
                         qp(A, type).with(Keys.MAX_SEND_SGE, 3), peer(type).with(Keys.MAX_RECV_SGE, 3))
                 .connect();
-        Step exact = recv(B).sized(Keys.LENGTH, length + (type.isDatagram() ? 40 : 0));
+        Step exact = recv(B).sized(Keys.LENGTH, length + (type.isDatagram() ? GRH_BYTES : 0));
         catalogue.add(
                 prefix + "/gather-3-scatter-2",
                 name + " from three entries into two",
@@ -248,7 +249,9 @@ final class DataCases {
                 prefix + "/empty-receive",
                 "A message of no bytes into the least receive",
                 ScenarioBuilder.connected(type)
-                        .then(recv(B).sized(Keys.LENGTH, type.isDatagram() ? 40 : 0), send(A).sized(Keys.LENGTH, 0)));
+                        .then(
+                                recv(B).sized(Keys.LENGTH, type.isDatagram() ? GRH_BYTES : 0),
+                                send(A).sized(Keys.LENGTH, 0)));
     }
 
     private static void atomics(Catalogue catalogue) {

@@ -10,6 +10,7 @@ import static io.qpkit.internal.kit.suite.Steps.region;
 import static io.qpkit.internal.kit.suite.Steps.send;
 import static io.qpkit.internal.kit.suite.Steps.size;
 import static io.qpkit.internal.kit.suite.Steps.up;
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
 
 import io.qpkit.internal.kit.scenario.KeyChoice;
 import io.qpkit.internal.kit.scenario.Keys;
@@ -146,7 +147,7 @@ record FailingRequest(String name, String words, List<Step> setUp, Step request)
     }
 
     private static void receives(List<FailingRequest> all, QpType type) {
-        int header = type.isDatagram() ? 40 : 0;
+        int header = type.isDatagram() ? GRH_BYTES : 0;
         // mlx5 delivers up to 64 bytes through the CQE, and then nothing looks at the lkey.
         Step message = send(A).sized(Keys.LENGTH, 80);
         all.add(receiving(

@@ -19,6 +19,7 @@ import static io.qpkit.internal.kit.suite.Steps.store;
 import static io.qpkit.internal.kit.suite.Steps.times;
 import static io.qpkit.internal.kit.suite.Steps.unsignaled;
 import static io.qpkit.internal.kit.suite.Steps.up;
+import static io.qpkit.internal.model.rule.ReceiveLayout.GRH_BYTES;
 
 import io.qpkit.internal.kit.scenario.Keys;
 import io.qpkit.internal.kit.scenario.Size;
@@ -140,7 +141,7 @@ final class OwnershipCases {
     private static void sent(Catalogue catalogue, String prefix, QpType type, Step send) {
         int length = type.isDatagram() ? 200 : 20_000;
         Step request = send.with(Keys.MR, "r").sized(Keys.LENGTH, length);
-        Step receives = times(4, recv(B).sized(Keys.LENGTH, length + 40));
+        Step receives = times(4, recv(B).sized(Keys.LENGTH, length + GRH_BYTES));
         Supplier<ScenarioBuilder> connected =
                 () -> ScenarioBuilder.connected(type).then(region("r", A).sized(Keys.LENGTH, length), receives);
         catalogue.add(
