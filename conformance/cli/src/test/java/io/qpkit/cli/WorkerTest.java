@@ -9,6 +9,7 @@ import io.qpkit.internal.kit.fuzz.Execution;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.result.TraceLine;
+import io.qpkit.internal.kit.run.Pace;
 import io.qpkit.internal.kit.run.RunSettings;
 import io.qpkit.internal.kit.run.Runner;
 import io.qpkit.internal.kit.scenario.Case;
@@ -97,7 +98,7 @@ class WorkerTest {
         try (Supervisor supervisor =
                         new Supervisor(RULES, new Supervisor.Launch(WorkerMain.class, arguments, line -> {}, 30));
                 Journal journal = Journal.in(folder, 0)) {
-            Execution failed = supervisor.attempts(journal).execute(scenario, false);
+            Execution failed = supervisor.attempts(journal).execute(scenario, Pace.USUAL);
             assertThat(failed.programs().get(0).get().text())
                     .contains("ibv_post_send", "expected wr_id 1 with WR_FLUSH_ERR, got %s");
         }
@@ -109,13 +110,13 @@ class WorkerTest {
         Scenario fatal = ScenarioFile.parse("fatal", before + "- notify: a.send\n- query: a\n");
         try (Supervisor supervisor = supervisor(DyingDevice.NAME);
                 Journal journal = Journal.in(folder, 0)) {
-            Execution death = supervisor.attempts(journal).execute(fatal, false);
+            Execution death = supervisor.attempts(journal).execute(fatal, Pace.USUAL);
             assertThat(death.result().findings().get(0).lastStep().orElseThrow().result())
                     .isEqualTo("the process exited with status 9");
             assertThat(death.stepsTaken()).isEqualTo(2);
             assertThat(ScenarioFile.read(journal.file()).steps())
                     .isEqualTo(fatal.steps().subList(0, 2));
-            Execution next = supervisor.attempts(journal).execute(ScenarioFile.parse("sound", before), false);
+            Execution next = supervisor.attempts(journal).execute(ScenarioFile.parse("sound", before), Pace.USUAL);
             assertThat(next.result().outcome()).isEqualTo(Outcome.PASSED);
             assertThat(next.cells()).containsExactly(RULES.transitions().cell(QpType.RC, QpState.RESET, QpState.INIT));
         }

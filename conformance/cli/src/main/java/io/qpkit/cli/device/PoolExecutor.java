@@ -1,6 +1,7 @@
 package io.qpkit.cli.device;
 
 import io.qpkit.internal.kit.fuzz.Execution;
+import io.qpkit.internal.kit.run.Pace;
 import io.qpkit.internal.kit.scenario.Journal;
 import io.qpkit.internal.kit.scenario.Scenario;
 import io.qpkit.internal.model.lists.Seq;
@@ -37,23 +38,23 @@ public final class PoolExecutor implements Execution.Executor, AutoCloseable {
     }
 
     @Override
-    public Execution execute(Scenario scenario, boolean shortDeadline) throws DeviceUnavailableException {
+    public Execution execute(Scenario scenario, Pace pace) throws DeviceUnavailableException {
         whileWaiting.run();
-        return submit(scenario, shortDeadline).await();
+        return submit(scenario, pace).await();
     }
 
     @Override
     public Execution.Pending start(Scenario scenario) {
-        return submit(scenario, false);
+        return submit(scenario, Pace.SEARCHING);
     }
 
-    private Execution.Pending submit(Scenario scenario, boolean shortDeadline) {
+    private Execution.Pending submit(Scenario scenario, Pace pace) {
         Future<Execution> result = pool.submit((target, job) -> {
             if (!journals.isEmpty()) {
-                return target.executor(journals.get(job)).execute(scenario, shortDeadline);
+                return target.executor(journals.get(job)).execute(scenario, pace);
             }
             try {
-                return target.executor(null).execute(scenario, shortDeadline);
+                return target.executor(null).execute(scenario, pace);
             } catch (RuntimeException bugInQpkit) {
                 Journal.leave(folder, job, scenario);
                 throw bugInQpkit;

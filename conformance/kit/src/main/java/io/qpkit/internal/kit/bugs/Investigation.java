@@ -7,6 +7,7 @@ import io.qpkit.internal.kit.fuzz.Shrinker;
 import io.qpkit.internal.kit.result.Bug;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Finding;
+import io.qpkit.internal.kit.run.Pace;
 import io.qpkit.internal.kit.run.Symptom;
 import io.qpkit.internal.kit.scenario.Keys;
 import io.qpkit.internal.kit.scenario.Scenario;
@@ -133,7 +134,7 @@ public final class Investigation {
     private boolean showsQuickly(Scenario candidate, Set<Rule> broken) throws DeviceUnavailableException {
         // A race that is won once may have been won by luck.
         for (int run = 0; run < (races(candidate) ? RERUNS : 1); run++) {
-            Execution tried = bench.executor().execute(candidate, true);
+            Execution tried = bench.executor().execute(candidate, Pace.SHRINKING);
             Finding same = sameSymptom(tried).orElse(null);
             if (same == null
                     || tried.result().findings().stream()

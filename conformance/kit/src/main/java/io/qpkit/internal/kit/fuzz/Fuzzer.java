@@ -3,6 +3,7 @@ package io.qpkit.internal.kit.fuzz;
 import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.run.HostChecks;
+import io.qpkit.internal.kit.run.Pace;
 import io.qpkit.internal.kit.run.Symptom;
 import io.qpkit.internal.kit.scenario.Scenario;
 import io.qpkit.rules.Cell;
@@ -140,6 +141,27 @@ public final class Fuzzer {
         if (++runs % MOST_UNDER_WAY == 0) {
             nextBiases.add(CoverageBias.towards(unreachedRules, unreachedCells));
         }
+        if (execution.doubtful()) {
+            confirm(started, execution, report);
+        } else {
+            keep(started, execution, report);
+        }
+    }
+
+    /** Without short waits each step can take a deadline, so only a new failure is run again, and only as far as it. */
+    private void confirm(Started started, Execution doubtful, Consumer<FuzzFinding> report)
+            throws DeviceUnavailableException {
+        Scenario needed = failuresOf(doubtful).entrySet().stream()
+                .filter(failure -> !findings.containsKey(failure.getKey()))
+                .map(failure -> Shrinker.upTo(failure.getValue(), started.scenario(), doubtful.stepsTaken()))
+                .max(Comparator.comparingInt(scenario -> scenario.steps().size()))
+                .orElse(null);
+        if (needed != null) {
+            keep(started, executor.execute(needed, Pace.USUAL), report);
+        }
+    }
+
+    private void keep(Started started, Execution execution, Consumer<FuzzFinding> report) {
         Map<Kind, Finding> failures = failuresOf(execution);
         for (Finding finding : execution.result().findings()) {
             if (!isFailure.test(finding)) {
@@ -264,7 +286,8 @@ public final class Fuzzer {
         Scenario shrunk = new Shrinker(
                         taken,
                         candidate -> triesLeft.getAndDecrement() > 0
-                                && failuresOf(executor.execute(candidate, true)).containsKey(kind),
+                                && failuresOf(executor.execute(candidate, Pace.SHRINKING))
+                                        .containsKey(kind),
                         () -> stop.getAsBoolean() || triesLeft.get() <= 0 || System.nanoTime() - endNs > 0)
                 .of(started.choices(), fewer -> scenarios.expand(fewer, started.bias()));
         FuzzFinding small =
@@ -279,7 +302,7 @@ public final class Fuzzer {
         int repeated = 0;
         int reruns = 0;
         for (; reruns < (kind.known() ? 1 : RERUNS) && !stop.getAsBoolean(); reruns++) {
-            Execution execution = executor.execute(scenario, false);
+            Execution execution = executor.execute(scenario, Pace.USUAL);
             Finding again = failuresOf(execution).get(kind);
             if (again != null) {
                 shown = execution;

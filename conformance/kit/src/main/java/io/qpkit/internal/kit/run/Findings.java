@@ -84,11 +84,11 @@ final class Findings {
         return findings.containsKey(kindOf(finding));
     }
 
-    /** Whether the profile says that it will happen, and not only that it may. A fuzzer gains nothing by waiting to see which. */
-    boolean isForeseen(Finding finding) {
-        boolean fuzzing = caseId.equals(Case.FUZZ);
+    /** Whether the profile says that it will happen or, with {@code orPossible}, that it may. */
+    boolean isForeseen(Finding finding, boolean orPossible) {
         return profile.stream()
-                .anyMatch(departure -> (fuzzing || !departure.sometimes()) && finding.isExplainedBy(departure, caseId));
+                .anyMatch(departure ->
+                        (orPossible || !departure.sometimes()) && finding.isExplainedBy(departure, caseId));
     }
 
     boolean isListed(Finding finding) {

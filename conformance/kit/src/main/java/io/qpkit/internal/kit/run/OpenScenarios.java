@@ -75,12 +75,7 @@ public final class OpenScenarios {
                         used.info(),
                         pools.computeIfAbsent(subject.id(), id -> new BufferPool(bytes)),
                         used.remote()),
-                new Timeouts(
-                        given.deadline(),
-                        given.settle().multipliedBy(SETTLE_FACTOR),
-                        given.quiet(),
-                        given.hang(),
-                        given.scale()),
+                given.withSettle(given.settle().multipliedBy(SETTLE_FACTOR)),
                 transcript,
                 new Findings(subject.id(), profile),
                 step -> {});

@@ -12,6 +12,7 @@ import java.util.function.Function;
 /**
  * A case's result, with how far it got.
  *
+ * @param doubtful whether a short wait could explain a failure, which was not tried again
  * @param evidence for each finding; all that was seen if no one judged call showed it
  */
 public record RunResult(
@@ -20,4 +21,5 @@ public record RunResult(
         int stepsLeftOut,
         List<Rule> rules,
         Set<Cell> cells,
+        boolean doubtful,
         Function<Finding, Optional<Evidence>> evidence) {}

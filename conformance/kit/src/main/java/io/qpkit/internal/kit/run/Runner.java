@@ -119,10 +119,6 @@ public final class Runner implements AutoCloseable {
         return info;
     }
 
-    public Timeouts timeouts() {
-        return settings.timeouts();
-    }
-
     public boolean hasHost() {
         return !settings.hosts().isEmpty();
     }
@@ -145,19 +141,21 @@ public final class Runner implements AutoCloseable {
     }
 
     public CaseResult run(Case subject) throws DeviceUnavailableException {
-        return run(subject, settings.timeouts(), null).result();
+        return run(subject, Pace.USUAL, null).result();
     }
 
-    /** Runs a case with deadlines of its own, and writes each step to the journal before it is issued. */
-    public RunResult run(Case subject, Timeouts usual, @Nullable Journal journal) throws DeviceUnavailableException {
-        Timeouts timeouts = usual.forMessagesOf(subject.scenario().longestSend());
+    /** Writes each step to the journal before it is issued. */
+    public RunResult run(Case subject, Pace pace, @Nullable Journal journal) throws DeviceUnavailableException {
+        Timeouts timeouts =
+                settings.timeouts().at(pace).forMessagesOf(subject.scenario().longestSend());
         long startNs = System.nanoTime();
         Attempt first = attempt(subject, timeouts, journal, null);
         // A busy machine can hold a packet up for longer than a short wait lasts; the device is not to blame for that.
-        boolean again = first.run() != null
+        boolean doubtful = first.run() != null
                 && first.ofHost().failures().isEmpty()
                 && first.stop().flatMap(CaseStopped::failure).isEmpty()
                 && first.run().calls().mayNeedMoreTime();
+        boolean again = doubtful && pace != Pace.SEARCHING;
         Attempt attempt = again ? attempt(subject, timeouts.unhurried(), journal, null) : first;
         Findings findings = attempt.findings();
         CaseResult result = attempt.ofHost()
@@ -175,6 +173,7 @@ public final class Runner implements AutoCloseable {
                 attempt.run() == null ? 0 : attempt.run().stepsLeftOut(),
                 findings.rulesHit(),
                 findings.cells(),
+                doubtful && !again,
                 finding -> Optional.ofNullable(attempt.run())
                         .flatMap(run -> run.evidence(asFound.getOrDefault(finding, finding))));
     }

@@ -63,7 +63,8 @@ record Wait(long ns, Reading reading, List<Verdict> verdicts) {
                 Finding finding = calls.findingIf(
                         missing, seen.get(at).call(), seen.get(at).result().apply(shortNs));
                 if (missing.outcome() == null || !calls.findings().has(finding)) {
-                    boolean listed = !timeouts.isUnhurried() && calls.findings().isForeseen(finding);
+                    boolean listed =
+                            !timeouts.isUnhurried() && calls.findings().isForeseen(finding, timeouts.searching());
                     foreseen |= listed;
                     owedNs = listed
                             ? owedNs

@@ -1,5 +1,6 @@
 package io.qpkit.internal.kit.worker;
 
+import io.qpkit.internal.kit.run.Pace;
 import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.internal.kit.scenario.Layout;
 import io.qpkit.internal.kit.soak.SoakPlan;
@@ -23,7 +24,7 @@ public record Order(
         @Nullable Fuzzing fuzzing,
         @Nullable Soaking soaking) {
     /** {@code journal} is the name of a file that exists. */
-    record Fuzzing(boolean hasty, String journal) {}
+    record Fuzzing(Pace pace, String journal) {}
 
     /** Only a worker that has no soak yet reads the first two. */
     record Soaking(SoakPlan plan, int roundsDone, Duration time, boolean last) {}

@@ -6,6 +6,7 @@ import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.result.TraceLine;
 import io.qpkit.internal.kit.run.Excerpt;
+import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.internal.kit.scenario.Journal;
 import io.qpkit.internal.kit.scenario.Scenario;
 import io.qpkit.internal.kit.scenario.ScenarioText;
@@ -76,13 +77,13 @@ public final class Supervisor implements AutoCloseable {
     }
 
     public Execution.Executor attempts(Journal journal) {
-        return (scenario, hasty) -> {
+        return (scenario, pace) -> {
             Order order = new Order(
-                    Execution.ID,
+                    Case.FUZZ,
                     ScenarioText.of(scenario),
                     null,
                     false,
-                    new Order.Fuzzing(hasty, journal.file().toString()),
+                    new Order.Fuzzing(pace, journal.file().toString()),
                     null);
             News news = answer(order, scenario);
             if (news instanceof News.Attempted attempted) {

@@ -91,7 +91,7 @@ public final class Worker {
         try (Journal journal = Journal.reopen(Path.of(fuzzing.journal()))) {
             return new News.Attempted(
                     Execution.by(runner, journal)
-                            .execute(find(order).scenario(), fuzzing.hasty())
+                            .execute(find(order).scenario(), fuzzing.pace())
                             .withProgramsMade(),
                     runner.leftADeviceStuck());
         }

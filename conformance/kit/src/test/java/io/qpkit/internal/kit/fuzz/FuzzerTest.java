@@ -6,6 +6,7 @@ import io.qpkit.internal.kit.inject.SeededBug;
 import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.run.DeviceSource;
+import io.qpkit.internal.kit.run.Pace;
 import io.qpkit.internal.kit.run.RunSettings;
 import io.qpkit.internal.kit.run.Runner;
 import io.qpkit.internal.kit.run.Symptom;
@@ -129,9 +130,9 @@ class FuzzerTest {
         try (Runner runner =
                 open(() -> SeededBug.named("unsignaled-flush-dropped").wrap(SoftRoce.inMemory()))) {
             AtomicInteger executions = new AtomicInteger();
-            Execution.Executor counting = (scenario, shortDeadline) -> {
+            Execution.Executor counting = (scenario, pace) -> {
                 executions.incrementAndGet();
-                return Execution.by(runner, null).execute(scenario, shortDeadline);
+                return Execution.by(runner, null).execute(scenario, pace);
             };
             Fuzzer fuzzer = new Fuzzer(RULES, runner.device(), counting, 1, Finding::fails, finding -> true, true);
             while (fuzzer.runs() < 60) {
@@ -140,6 +141,36 @@ class FuzzerTest {
                 assertThat(executions.get() - before == 1).isEqualTo(nothingNew);
             }
             assertThat(fuzzer.violations(RULES.rule("flush.send.posted-late"))).isGreaterThan(1);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, 1", "false, 0"})
+    void aDoubtfulFailureCountsOnlyIfItComesAgainAndIsTriedAgainOnlyWhileItIsNew(boolean real, int kept)
+            throws DeviceUnavailableException {
+        try (Runner buggy = open(() -> SeededBug.named("half-applied-modify").wrap(SoftRoce.inMemory()));
+                Runner sound = open(SoftRoce::inMemory)) {
+            AtomicInteger doubted = new AtomicInteger();
+            AtomicInteger triedAgain = new AtomicInteger();
+            Execution.Executor doubting = (scenario, pace) -> {
+                if (pace == Pace.USUAL) {
+                    triedAgain.incrementAndGet();
+                    return Execution.by(real ? buggy : sound, null).execute(scenario, pace);
+                }
+                Execution run = Execution.by(buggy, null).execute(scenario, pace);
+                boolean failed = run.result().outcome() == Outcome.FAILED;
+                doubted.addAndGet(failed ? 1 : 0);
+                return new Execution(
+                        run.result(), run.stepsTaken(), 0, run.rules(), run.cells(), failed, run.programs());
+            };
+            Fuzzer fuzzer = new Fuzzer(RULES, buggy.device(), doubting, 1);
+            while (doubted.get() < 6) {
+                fuzzer.start(fuzzer.runs());
+                fuzzer.finishOldest(found -> {});
+            }
+            assertThat(fuzzer.findings().stream().map(FuzzFinding::rule).distinct())
+                    .hasSize(kept);
+            assertThat(triedAgain).hasValue(real ? fuzzer.findings().size() : 6);
         }
     }
 

@@ -2,6 +2,7 @@ package io.qpkit.internal.kit.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.qpkit.internal.kit.run.Pace;
 import io.qpkit.internal.kit.run.Runner;
 import io.qpkit.internal.kit.scenario.IwarpState;
 import io.qpkit.internal.kit.scenario.Keys;
@@ -82,7 +83,9 @@ class ScenariosTest {
                     .doesNotContain(Keys.MASK, Keys.AH, Keys.MW);
             // The runner takes no step of a scenario that has one which iWARP lacks.
             for (Scenario scenario : scenarios.subList(0, 15)) {
-                assertThat(Execution.by(runner, null).execute(scenario, true).stepsTaken())
+                assertThat(Execution.by(runner, null)
+                                .execute(scenario, Pace.SHRINKING)
+                                .stepsTaken())
                         .isPositive();
             }
         }

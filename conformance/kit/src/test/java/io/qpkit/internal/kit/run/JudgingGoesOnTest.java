@@ -167,7 +167,8 @@ class JudgingGoesOnTest {
 
         try (Runner runner = Runner.open(Devices.RULES, device, settings)) {
             Case random = new Case(Case.FUZZ, ScenarioFile.parse("test", "version: 1\n" + FLUSH));
-            assertThat(lastResult(runner.run(random))).isEqualTo("nothing within 10 ms");
+            assertThat(lastResult(runner.run(random, Pace.SEARCHING, null).result()))
+                    .isEqualTo("nothing within 10 ms");
         }
     }
 

@@ -138,12 +138,14 @@ class RunnerTest {
                         (DeviceSource) SoftRoce::inMemory)
                 .iterator();
         Timeouts usual = Timeouts.STANDARD;
-        Timeouts brief = new Timeouts(usual.deadline(), usual.settle(), usual.quiet(), Duration.ofSeconds(2));
-        try (Runner runner =
-                Runner.open(RuleBook.standard(), () -> devices.next().open(), RunSettings.standard())) {
+        Timeouts brief = new Timeouts(usual.deadline(), usual.settle(), usual.quiet(), Duration.ofSeconds(5));
+        try (Runner runner = Runner.open(
+                RuleBook.standard(),
+                () -> devices.next().open(),
+                RunSettings.standard().withTimeouts(brief))) {
             List<CaseResult> results = List.of(
                     runner.run(scenario("RC", FLUSH)),
-                    runner.run(scenario("RC", FLUSH), brief, null).result(),
+                    runner.run(scenario("RC", FLUSH)),
                     runner.run(scenario("RC", FLUSH)));
 
             assertThat(results)
@@ -152,7 +154,7 @@ class RunnerTest {
             assertThat(results.subList(0, 2))
                     .extracting(result ->
                             result.findings().get(0).lastStep().orElseThrow().result())
-                    .containsExactly("threw java.lang.IllegalStateException: bang", "no return within 2 s");
+                    .containsExactly("threw java.lang.IllegalStateException: bang", "no return within 5 s");
             assertThat(runner.leftADeviceStuck()).isTrue();
         }
     }
@@ -180,6 +182,13 @@ class RunnerTest {
                         .findings())
                 .extracting(finding -> finding.rule().id())
                 .containsExactly("unreliable.no-receive");
+        try (Runner runner =
+                Runner.open(RuleBook.standard(), sendingAfter(Duration.ofMillis(100)), RunSettings.standard())) {
+            assertThat(runner.run(scenario("UD", steps), Pace.SEARCHING, null).doubtful())
+                    .isTrue();
+            assertThat(runner.run(scenario("UD", steps), Pace.USUAL, null).doubtful())
+                    .isFalse();
+        }
     }
 
     @Test
