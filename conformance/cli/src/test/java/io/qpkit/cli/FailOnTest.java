@@ -110,6 +110,8 @@ class FailOnTest {
         run("out", "--fail-on", "stale").assertError(2, "needs a profile");
         run("out", "--fail-on", "stael").assertError(2, "did you mean stale?");
         run("out", "--fail-on", "transition.reset-to-err").assertError(2, "'may' rule");
+        qpkit("fuzz", "--fail-on", "skipped", "--out", folder).assertError(2, "fuzz runs no fixed cases");
+        qpkit("soak", "--fail-on", "skipped", "--out", folder).assertError(2, "soak runs no fixed cases");
     }
 
     @Test

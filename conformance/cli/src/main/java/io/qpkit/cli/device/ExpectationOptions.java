@@ -7,6 +7,7 @@ import io.qpkit.internal.kit.report.Gate;
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.internal.profile.Profile;
 import io.qpkit.internal.profile.Profiles;
+import io.qpkit.rules.InputException;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
 import java.nio.file.Files;
@@ -64,6 +65,13 @@ public final class ExpectationOptions {
                                             + "; '--profile none' runs without it.");
             return new Expectations(device, check(found, rules), earlier, notices, gate);
         };
+    }
+
+    public Pending readWithoutCases(String command, RuleBook rules) {
+        if (!failOn.gate(rules).conditions().isEmpty()) {
+            throw new InputException(command + " runs no fixed cases, so its --fail-on takes only rules");
+        }
+        return read(rules);
     }
 
     /** A file is read once, since it may be a pipe. */

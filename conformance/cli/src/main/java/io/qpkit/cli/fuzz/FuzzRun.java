@@ -26,7 +26,6 @@ import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.run.HostChecks;
 import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.rules.Cell;
-import io.qpkit.rules.InputException;
 import io.qpkit.rules.Rule;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
@@ -95,16 +94,13 @@ final class FuzzRun {
     int run() throws DeviceUnavailableException, IOException {
         Adapters adapters = new Adapters();
         options.check(adapters);
-        ExpectationOptions.Pending pending = options.expectations().read(rules);
+        ExpectationOptions.Pending pending = options.expectations().readWithoutCases("fuzz", rules);
         ReportFolder folder = ReportFolder.prepare(out);
 
         try (interruption;
                 DevicePool pool = options.open(options.jobs(ENGINES, MACHINES), rules, adapters, streams);
                 PoolExecutor executor = new PoolExecutor(pool, out, !options.isInMemory())) {
             Expectations expected = pending.on(pool.device());
-            if (!expected.terms().gate().conditions().isEmpty()) {
-                throw new InputException("fuzz runs no fixed cases, so its --fail-on takes only rules");
-            }
             interruption.watch(pool);
             return fuzz(pool, executor, expected, folder);
         }

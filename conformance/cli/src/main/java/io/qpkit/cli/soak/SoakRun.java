@@ -23,7 +23,6 @@ import io.qpkit.internal.kit.soak.SoakPlan;
 import io.qpkit.internal.kit.soak.SoakResults;
 import io.qpkit.internal.kit.soak.Tally;
 import io.qpkit.internal.model.graph.StateGraph;
-import io.qpkit.rules.InputException;
 import io.qpkit.rules.RuleBook;
 import io.qpkit.verbs.DeviceInfo;
 import io.qpkit.verbs.DeviceUnavailableException;
@@ -72,14 +71,11 @@ final class SoakRun {
     int run() throws DeviceUnavailableException, IOException {
         Adapters adapters = new Adapters();
         options.check(adapters);
-        ExpectationOptions.Pending pending = options.expectations().read(rules);
+        ExpectationOptions.Pending pending = options.expectations().readWithoutCases("soak", rules);
         ReportFolder folder = ReportFolder.prepare(out);
         try (interruption;
                 DevicePool pool = options.open(1, rules, adapters, streams)) {
             Expectations expected = pending.on(pool.device());
-            if (!expected.terms().gate().conditions().isEmpty()) {
-                throw new InputException("soak runs no fixed cases, so its --fail-on takes only rules");
-            }
             interruption.watch(pool);
             return soak(pool, expected, folder);
         }
