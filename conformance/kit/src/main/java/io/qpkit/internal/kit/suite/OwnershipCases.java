@@ -291,16 +291,16 @@ final class OwnershipCases {
     /** The end comes while a long message may be anywhere on its way. */
     private static void underWay(Catalogue catalogue, QpType type) {
         String prefix = Catalogue.id("buffer", type, "under-way");
-        Function<String, ScenarioBuilder> connected = owner -> ScenarioBuilder.pair(type)
-                .then(impatient(type, up(A)), up(B), region("r", owner).sized(Keys.LENGTH, LONG));
+        Function<String, ScenarioBuilder> connected =
+                owner -> ScenarioBuilder.connected(type).then(region("r", owner).sized(Keys.LENGTH, LONG));
         Step send = send(A).sized(Keys.LENGTH, LONG);
         Step write = send.with(Keys.OPCODE, WrOpcode.RDMA_WRITE).with(Keys.REMOTE_MR, "r");
         for (Step end : ends(B)) {
             catalogue.add(
                     Catalogue.id(prefix, "receive-" + name(end)),
                     "No more of a long message lands in its receive after " + name(end),
-                    connected
-                            .apply(B)
+                    ScenarioBuilder.pair(type)
+                            .then(impatient(type, up(A)), up(B), region("r", B).sized(Keys.LENGTH, LONG))
                             .then(recv(B).with(Keys.MR, "r").sized(Keys.LENGTH, LONG), send, end)
                             .poll("b.recv")
                             .then(store("r"), LINGER));
