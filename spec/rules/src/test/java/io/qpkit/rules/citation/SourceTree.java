@@ -36,7 +36,7 @@ final class SourceTree {
         }
         rdmaFiles = Files.isDirectory(root.resolve("drivers/infiniband"))
                 ? files.stream().filter(LINUX_RDMA.asMatchPredicate()).toList()
-                : files;
+                : files.stream().filter(FILE.asMatchPredicate()).toList();
     }
 
     /** For each name of a {@link Citation}, the files that have it: none if it is missing. */
@@ -82,9 +82,10 @@ final class SourceTree {
     private Set<String> definitions(Set<String> among) throws IOException, InterruptedException {
         Process ctags = new ProcessBuilder(
                         "ctags-universal",
-                        "--languages=C,C++",
+                        "--languages=C,C++,Python",
                         "--kinds-C=defv",
                         "--kinds-C++=defv",
+                        "--kinds-Python=fm",
                         "-f",
                         "-",
                         "-L",
