@@ -114,7 +114,8 @@ public final class HostChecks {
 
     /** The title of a finding's kernel report, without the numbers that differ from one time to the next. */
     public static Optional<String> reportIn(Finding finding) {
-        return KernelReports.title(finding.log()).map(title -> title.replaceAll("\\p{XDigit}*\\d\\p{XDigit}*", ""));
+        return KernelReports.title(finding.log())
+                .map(title -> title.replaceAll(", CPU#\\d+: .*|\\p{XDigit}*\\d\\p{XDigit}*", ""));
     }
 
     /** Unless it finds nothing, the host is left without its devices or with a kernel that should be booted again. */

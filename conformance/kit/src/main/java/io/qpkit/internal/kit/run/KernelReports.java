@@ -35,16 +35,33 @@ final class KernelReports {
             "(rcu: )?INFO: rcu_\\w+ (self-)?detected ",
             "unregister_netdevice: waiting for "));
 
+    /** The first line of these is the same wherever the kernel crashed. */
+    private static final Pattern FAULT = Pattern.compile(
+            "Oops|BUG: (kernel NULL|unable to handle)|general protection|divide error|invalid opcode|stack segment");
+
+    private static final Pattern FAULTING_FUNCTION = Pattern.compile("RIP: 0010:([\\w.]+)\\+0x");
+
     private static final int LINES_BEFORE = 10;
     private static final int LINES_KEPT = 150;
 
     private KernelReports() {}
 
-    /** The first line of the first report. */
+    /** The first line of the first report, and for a crash its function. */
     static Optional<String> title(List<String> log) {
         return firstReport(log).stream()
-                .mapToObj(at -> withoutStamp(log.get(at)))
+                .mapToObj(at -> withoutStamp(log.get(at)) + crashedIn(log.subList(at, log.size())))
                 .findFirst();
+    }
+
+    private static String crashedIn(List<String> report) {
+        if (!FAULT.matcher(withoutStamp(report.get(0))).lookingAt()) {
+            return "";
+        }
+        return report.stream()
+                .flatMap(line -> FAULTING_FUNCTION.matcher(line).results())
+                .map(found -> ", in " + found.group(1))
+                .findFirst()
+                .orElse("");
     }
 
     /** From a little before the first report, which may cause those that follow; without one, the end. */

@@ -104,6 +104,28 @@ class GroupingTest {
     }
 
     @Test
+    void aWarningIsOneBugWhicheverTaskMetIt() {
+        List<CaseResult> results = List.of(
+                reported("a", "WARNING: lab/qp.c:12 at lab_post+0x1/0x9 [lab], CPU#0: qpkit-agent/90"),
+                reported("b", "WARNING: lab/qp.c:12 at lab_post+0x1/0x9 [lab], CPU#1: kworker/u9:2/49"));
+
+        assertThat(Grouping.of(results, List.of(), Finding::fails)).hasSize(1);
+    }
+
+    @Test
+    void crashesInTwoFunctionsAreTwoBugs() {
+        String oops = "BUG: kernel NULL pointer dereference, address: 0000000000000010";
+        List<CaseResult> results = List.of(
+                reported("a", oops, "RIP: 0010:lab_post+0x1a/0x50 [lab]"),
+                reported("b", oops, "RIP: 0010:lab_flush+0x1a/0x50 [lab]"),
+                reported("c", oops, "RIP: 0010:lab_post+0x1a/0x50 [lab]"));
+
+        assertThat(Grouping.of(results, List.of(), Finding::fails))
+                .extracting(Bug::cases)
+                .containsExactly(List.of("a", "c"), List.of("b"));
+    }
+
+    @Test
     void aPollThatCrashesIsNotCalledACompletion() {
         TraceLine poll = new TraceLine(1, "poll_cq", "a.send", "", "the agent was killed by SIGSEGV");
 
@@ -119,12 +141,12 @@ class GroupingTest {
                 .isEqualTo("ibv_post_send returns EINVAL instead of success");
     }
 
-    private static CaseResult reported(String id, String title) {
+    private static CaseResult reported(String id, String... log) {
         Finding finding = new Finding(
                         RULES.rule("kernel.log-clean"),
-                        List.of(new TraceLine(1, "read_log", "", "", title)),
+                        List.of(new TraceLine(1, "read_log", "", "", log[0])),
                         "no report from the kernel")
-                .with(List.of(title), null);
+                .with(List.of(log), null);
         return new CaseResult(
                 id, id, Outcome.FAILED, List.of(), Set.of(), List.of(finding), List.of(), null, Duration.ZERO);
     }

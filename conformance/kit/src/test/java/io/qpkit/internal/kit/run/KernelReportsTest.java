@@ -49,6 +49,16 @@ class KernelReportsTest {
     }
 
     @Test
+    void aCrashNamesItsFunctionButALockupDoesNot() {
+        String place = "[    1.000000] RIP: 0010:lab_post+0x1a/0x50 [lab]";
+        String lockup = "watchdog: BUG: soft lockup - CPU#0 stuck for 8s!";
+
+        assertThat(KernelReports.title(List.of("RIP: 0010:earlier+0x1/0x9", "Oops: 0000 [#1]", place)))
+                .contains("Oops: 0000 [#1], in lab_post");
+        assertThat(KernelReports.title(List.of(lockup, place))).contains(lockup);
+    }
+
+    @Test
     void aLongLogIsCutAroundItsFirstReportOrElseAtItsEnd() {
         List<String> log = new ArrayList<>(
                 IntStream.range(0, 1000).mapToObj(at -> "line " + at).toList());
