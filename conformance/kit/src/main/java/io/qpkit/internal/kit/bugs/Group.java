@@ -1,6 +1,7 @@
 package io.qpkit.internal.kit.bugs;
 
 import io.qpkit.internal.kit.run.Symptom;
+import io.qpkit.internal.model.lists.Seq;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Failures that are taken to have one cause, and what their cases have in common. */
 final class Group {
     private static final double EVIDENCE_NEEDED = 5;
-    private static final double COST_OF_WIDENING = 2;
+    private static final double COST_OF_WIDENING = 2.5;
 
     /** Added to each count of cases, since a count of one or none says little. */
     private static final double SMOOTHING = 2;
@@ -21,9 +22,27 @@ final class Group {
     private final List<Sighting> sightings;
     private final Set<Symptom> symptoms;
     private final @Nullable Set<String> common;
+
+    /** The cases that do what those of one of its symptoms have in common. Going by all at once, a mixed group would take in anything. */
+    private final BitSet reach = new BitSet();
+
     private final List<Sighting> followOns = new ArrayList<>();
 
-    Group(List<Sighting> sightings) {
+    static Group ofOneSymptom(List<Sighting> sightings) {
+        Group group = new Group(sightings);
+        if (group.common != null) {
+            group.reach.or(SuiteIndex.STANDARD.having(group.common));
+        }
+        return group;
+    }
+
+    static Group of(List<Group> parts) {
+        Group group = new Group(Seq.flatMap(parts, Group::sightings));
+        parts.forEach(part -> group.reach.or(part.reach));
+        return group;
+    }
+
+    private Group(List<Sighting> sightings) {
         this.sightings = sightings;
         this.symptoms = sightings.stream().map(Sighting::symptom).collect(Collectors.toSet());
         Set<String> shared = null;
@@ -54,7 +73,7 @@ final class Group {
 
     /**
      * Above 0 if the two should be one. In bits: the likeness of their symptoms, plus how rare the things
-     * are that all their cases do, less how many more cases do these things than do what either group's cases do.
+     * are that all their cases do, less how many more cases do these things than either group reaches.
      */
     double evidenceForOneCause(Group other) {
         if (Stream.concat(symptoms.stream(), other.symptoms.stream()).anyMatch(Symptom::isKernelReport)) {
@@ -69,8 +88,8 @@ final class Group {
         }
         SuiteIndex suite = SuiteIndex.STANDARD;
         Set<String> shared = Objects.requireNonNull(both(common, other.common));
-        BitSet either = suite.having(common);
-        either.or(suite.having(other.common));
+        BitSet either = (BitSet) reach.clone();
+        either.or(other.reach);
         double widening = bits(suite.weight(suite.having(shared)), suite.weight(either));
         // A cause that does without one group's set-up would break that group's rule without it too.
         boolean apart = !Features.needs(common).equals(Features.needs(other.common))

@@ -76,7 +76,7 @@ public final class Grouping {
         Comparator<Group> widestFirst =
                 Comparator.comparing(group -> -group.sightings().size());
         List<Group> all = bySymptom(sightings).stream()
-                .map(Group::new)
+                .map(Group::ofOneSymptom)
                 .sorted(widestFirst)
                 .toList();
         List<Group> groups = new ArrayList<>(all.subList(0, Math.min(all.size(), MOST_JOINED)));
@@ -101,7 +101,7 @@ public final class Grouping {
                         .toList();
             }
             groups.removeAll(best);
-            groups.add(new Group(Seq.flatMap(best, Group::sightings)));
+            groups.add(Group.of(best));
         }
     }
 

@@ -19,9 +19,14 @@ import io.qpkit.rules.RuleBook;
 import io.qpkit.softroce.SoftRoce;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceUnavailableException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -92,6 +97,32 @@ class GroupingTest {
     }
 
     @Test
+    void mostOfRxesBugsGetAReportOfTheirOwn() throws Exception {
+        Path file = Path.of(getClass().getResource("rxe-failures.txt").toURI());
+        Map<String, String> causes = new HashMap<>();
+        Map<String, List<Finding>> findings = new LinkedHashMap<>();
+        for (String line : Files.readAllLines(file)) {
+            if (!line.startsWith("#")) {
+                String[] row = line.split(" \\| ", -1);
+                TraceLine call = new TraceLine(Integer.parseInt(row[3]), row[4], "", "", row[5]);
+                causes.put(row[1], row[0]);
+                findings.computeIfAbsent(row[1], id -> new ArrayList<>())
+                        .add(new Finding(RULES.rule(row[2]), List.of(call), row[6])
+                                .with(row[4].equals("read_log") ? List.of(row[5]) : List.of(), null));
+            }
+        }
+        List<CaseResult> results = new ArrayList<>();
+        findings.forEach((id, found) -> results.add(failed(id, found)));
+
+        List<Bug> bugs = Grouping.of(results, List.of(), finding -> true);
+
+        assertThat(Set.copyOf(causes.values())).hasSize(17);
+        assertThat(bugs).hasSizeLessThanOrEqualTo(17);
+        assertThat(bugs.stream().map(bug -> causes.get(bug.shownBy())).distinct())
+                .hasSizeGreaterThanOrEqualTo(15);
+    }
+
+    @Test
     void kernelReportsAreOneBugIfTheyDifferOnlyInNumbers() {
         List<CaseResult> results = List.of(
                 reported("a", "WARNING: CPU: 0 PID: 71 at rxe_qp.c:12 rxe_qp_reset+0x1a/0x90"),
@@ -147,8 +178,11 @@ class GroupingTest {
                         List.of(new TraceLine(1, "read_log", "", "", log[0])),
                         "no report from the kernel")
                 .with(List.of(log), null);
-        return new CaseResult(
-                id, id, Outcome.FAILED, List.of(), Set.of(), List.of(finding), List.of(), null, Duration.ZERO);
+        return failed(id, List.of(finding));
+    }
+
+    private static CaseResult failed(String id, List<Finding> findings) {
+        return new CaseResult(id, id, Outcome.FAILED, List.of(), Set.of(), findings, List.of(), null, Duration.ZERO);
     }
 
     @Test
