@@ -3,6 +3,7 @@ package io.qpkit.internal.kit.fuzz;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import io.qpkit.internal.kit.result.CaseResult;
 import io.qpkit.internal.kit.result.Finding;
+import io.qpkit.internal.kit.run.Evidence;
 import io.qpkit.internal.kit.run.Pace;
 import io.qpkit.internal.kit.run.RunResult;
 import io.qpkit.internal.kit.run.Runner;
@@ -60,10 +61,11 @@ public record Execution(
                     run.rules(),
                     run.cells(),
                     run.doubtful(),
-                    Seq.map(
-                            run.result().findings(),
-                            finding -> () ->
-                                    CProgram.of(run.evidence().apply(finding).orElse(null), finding)));
+                    Seq.map(run.result().findings(), finding -> {
+                        // Taken now, or a finding that is kept would keep its run's device and buffers.
+                        Evidence evidence = run.evidence().apply(finding).orElse(null);
+                        return () -> CProgram.of(evidence, finding);
+                    }));
         };
     }
 

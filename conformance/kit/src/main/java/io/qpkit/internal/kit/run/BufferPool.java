@@ -41,7 +41,7 @@ final class BufferPool {
             throw CaseStopped.skip("the scenario needs more than the limit of " + (BYTES >> 20) + " MiB of buffers");
         }
         if (used + pages > memory.capacity()) {
-            memory = allocate(BYTES);
+            memory = allocate(Math.min(BYTES, 2 * total));
             used = 0;
             taken.clear();
             next = 0;

@@ -19,6 +19,7 @@ import io.qpkit.rules.RuleBook;
 import io.qpkit.softroce.SoftRoce;
 import io.qpkit.verbs.Device;
 import io.qpkit.verbs.DeviceUnavailableException;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -65,6 +66,28 @@ class FuzzerTest {
                 Runner sound = open(SoftRoce::inMemory)) {
             assertThat(buggy.run(saved).findings()).extracting(Finding::rule).contains(found.rule());
             assertThat(sound.run(saved).outcome()).isEqualTo(Outcome.PASSED);
+        }
+    }
+
+    @Test
+    void aKeptFailureDoesNotKeepItsDevice() throws DeviceUnavailableException {
+        List<WeakReference<Device>> opened = new ArrayList<>();
+        DeviceSource source = () -> {
+            Device device = SeededBug.named("half-applied-modify").wrap(SoftRoce.inMemory());
+            opened.add(new WeakReference<>(device));
+            return device;
+        };
+        Scenario failing = firstOf(source, 1, 1000).orElseThrow().scenario();
+        opened.clear();
+
+        try (Runner runner = open(source)) {
+            Execution.Executor executor = Execution.by(runner, null);
+            Execution kept = executor.execute(failing, Pace.USUAL);
+            executor.execute(failing, Pace.USUAL);
+            System.gc();
+
+            assertThat(opened.get(0).get()).isNull();
+            assertThat(kept.programs().get(0).get().text()).contains("ibv_modify_qp");
         }
     }
 
