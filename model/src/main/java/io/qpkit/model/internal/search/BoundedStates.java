@@ -70,8 +70,9 @@ record BoundedStates(
             // Work that is overdue may have stopped anywhere.
             return new Result(GuessedStates.separated(rules, next.withViolations(List.of())), List.of(first));
         }
+        List<Integer> sending = sendersIn(next);
         Set<Integer> sent = new HashSet<>(senders);
-        sent.addAll(sendersIn(next));
+        sent.addAll(sending);
         Course course = Course.from(rules, next.withViolations(List.of()), false);
         DeviceState end = course.end();
         if (!course.isOnlyOne() || end.unknown() != null || !isOrdered(end, sent)) {
@@ -81,9 +82,9 @@ record BoundedStates(
         }
         Set<Integer> doubted = new HashSet<>(unseen);
         if (receivesDue(end) > receivesDue(next)) {
-            sendersIn(next).forEach(doubted::remove);
+            sending.forEach(doubted::remove);
         } else {
-            doubted.addAll(sendersIn(next));
+            doubted.addAll(sending);
         }
         if (overdue || isOver(end, step.timing() == Step.Timing.SETTLED ? Set.of() : doubted)) {
             return new Result(StateSet.of(rules, end), next.violations());

@@ -11,7 +11,7 @@ import io.qpkit.internal.kit.result.Finding;
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.internal.kit.scenario.ScenarioFile;
-import io.qpkit.internal.kit.suite.Suite;
+import io.qpkit.internal.kit.suite.SuiteCases;
 import io.qpkit.internal.profile.Profile;
 import io.qpkit.internal.profile.Profiles;
 import io.qpkit.softroce.SoftRoce;
@@ -87,9 +87,8 @@ class JudgingGoesOnTest {
         int known = 0;
         try (Runner runner =
                 Runner.open(Devices.RULES, () -> misreporting(Map.of(QpField.PKEY_INDEX, 0xffffL)), settings)) {
-            List<Case> suite = Suite.cases(Devices.RULES);
-            for (int at = 0; at < suite.size(); at += Boolean.getBoolean("qpkit.wholeSuite") ? 1 : 10) {
-                CaseResult result = runner.run(suite.get(at));
+            for (Case each : SuiteCases.sample(10)) {
+                CaseResult result = runner.run(each);
                 assertThat(result.findings())
                         .as(result.id())
                         .allMatch(finding ->

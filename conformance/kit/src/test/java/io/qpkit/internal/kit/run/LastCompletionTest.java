@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qpkit.internal.kit.result.Outcome;
 import io.qpkit.internal.kit.scenario.Case;
-import io.qpkit.internal.kit.suite.Suite;
+import io.qpkit.internal.kit.suite.SuiteCases;
 import io.qpkit.softroce.SoftRoce;
 import io.qpkit.verbs.Completion;
 import io.qpkit.verbs.WcStatus;
@@ -22,13 +22,11 @@ class LastCompletionTest {
 
     @Test
     void aCaseFailsIfItsLastSuccessBecomesAnErrorThatNothingExplains() throws Exception {
-        List<Case> suite = Suite.cases(Devices.RULES);
         List<String> caught = new ArrayList<>();
         List<String> missed = new ArrayList<>();
         try (Runner runner = Runner.open(
                 Devices.RULES, () -> Devices.changing(SoftRoce.inMemory(), this::spoil), RunSettings.standard())) {
-            for (int at = 0; at < suite.size(); at += Boolean.getBoolean("qpkit.wholeSuite") ? 1 : 20) {
-                Case each = suite.get(at);
+            for (Case each : SuiteCases.sample(20)) {
                 // A race does not give the same completions twice.
                 if (!each.id().startsWith("race/") && run(runner, each, 0) != Outcome.SKIPPED && successes > 0) {
                     (run(runner, each, successes) == Outcome.FAILED ? caught : missed).add(each.id());
