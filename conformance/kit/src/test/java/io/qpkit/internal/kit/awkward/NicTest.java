@@ -14,7 +14,6 @@ import io.qpkit.internal.kit.run.RunSettings;
 import io.qpkit.internal.kit.run.Runner;
 import io.qpkit.internal.kit.scenario.Case;
 import io.qpkit.internal.kit.scenario.ScenarioFile;
-import io.qpkit.internal.kit.suite.Suite;
 import io.qpkit.internal.kit.suite.SuiteCases;
 import io.qpkit.internal.profile.Profile;
 import io.qpkit.internal.profile.Profiles;
@@ -34,7 +33,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.IntStream;
 import net.jqwik.api.sessions.JqwikSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,9 +42,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each {@link Nic} under its profile. It meets every seventh case, unless run with {@code -Dqpkit.wholeSuite=true}. */
 class NicTest {
-    private static final int STRIDE = Boolean.getBoolean("qpkit.wholeSuite") ? 1 : 7;
     private static final RuleBook RULES = RuleBook.standard();
-    private static final List<Case> SUITE = Suite.cases(RULES);
 
     static List<Nic> nics() {
         return Nic.all();
@@ -55,10 +51,7 @@ class NicTest {
     @ParameterizedTest
     @MethodSource("nics")
     void aSoundNicShowsNothingThatItsProfileLacks(Nic nic) throws DeviceUnavailableException {
-        List<Case> cases = IntStream.range(0, SUITE.size())
-                .filter(at -> at % STRIDE == 0)
-                .mapToObj(SUITE::get)
-                .toList();
+        List<Case> cases = SuiteCases.sample(7);
 
         List<CaseResult> results = run(nic, nic::open, cases);
 
@@ -147,7 +140,7 @@ class NicTest {
         try (Device device = nic.open()) {
             JqwikSession.run(() -> new Scenarios(RULES, device.info())
                     .arbitrary().generator(1000).stream(new Random(1))
-                            .limit(STRIDE == 1 ? 300 : 10)
+                            .limit(Boolean.getBoolean("qpkit.wholeSuite") ? 300 : 10)
                             .forEach(random -> cases.add(new Case("fuzz", random.value()))));
         }
 
