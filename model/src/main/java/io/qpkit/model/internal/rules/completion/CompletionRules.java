@@ -110,13 +110,28 @@ final class CompletionRules {
                         () -> expected.isSilent()
                                 ? StrayCompletion.none(match.completion(), "is unsignaled and succeeds")
                                 : expected.describe())
-                .agreeing(match.skipped().isEmpty() && !expected.isSilent() ? 1 : 0));
+                .agreeing(agreement(match)));
         boolean failsEitherWay = status != WcStatus.SUCCESS
                 && !expected.isSilent()
                 && !expected.statuses().contains(WcStatus.SUCCESS);
         return failsEitherWay || expected.isFlush()
                 ? judged
                 : UnseenPeer.separate(judged, "it is not known whether a request was carried out");
+    }
+
+    /** One local error is nearer to another than to a flush, or to retries that ran out. */
+    private static int agreement(Match match) {
+        if (!match.skipped().isEmpty() || match.expected().isSilent()) {
+            return 0;
+        }
+        return isLocalError(match.completion().status())
+                        && match.expected().statuses().stream().anyMatch(CompletionRules::isLocalError)
+                ? 2
+                : 1;
+    }
+
+    private static boolean isLocalError(WcStatus status) {
+        return status.name().startsWith("LOC_");
     }
 
     /** Those that it skips become overdue. */

@@ -5,6 +5,7 @@ import static io.qpkit.verbs.QpState.RTS;
 import static io.qpkit.verbs.QpState.SQD;
 import static io.qpkit.verbs.QpType.RC;
 import static io.qpkit.verbs.WcStatus.LOC_PROT_ERR;
+import static io.qpkit.verbs.WcStatus.LOC_QP_OP_ERR;
 import static io.qpkit.verbs.WcStatus.REM_ACCESS_ERR;
 import static io.qpkit.verbs.WrOpcode.LOCAL_INV;
 import static io.qpkit.verbs.WrOpcode.REG_MR;
@@ -67,6 +68,7 @@ class RegionTest extends RuleExamples {
         post(b, recv(2));
         records("err", () -> poll(a, flushed(1)));
         records("kept", () -> poll(a, failed(1, LOC_PROT_ERR)));
+        rejectsUnder("fault.rc.send-lkey", () -> poll(a, failed(1, LOC_QP_OP_ERR)));
         records("kept", () -> {
             poll(a, sent(1));
             memory(REMOTE, "ping");
