@@ -129,18 +129,23 @@ class VirtualMachineTest {
     }
 
     private static void assertThatTheFindingsNameEachFailure(Report report) throws IOException {
-        String findings =
-                Files.readString(FINDINGS.resolveSibling("findings.md")).split("### Bugs that only 6.1 has", -1)[0];
-        Globs named = new Globs(Pattern.compile("`([a-z]+/[a-z*][^`]*)`")
+        String findings = Files.readString(FINDINGS.resolveSibling("findings.md"))
+                .split("\n## rxe\n|### Bugs that only 6.1 has", -1)[1];
+        Globs named = new Globs(Pattern.compile("`([a-z-]+/[a-z*][^`]*)`")
                 .matcher(findings)
                 .results()
                 .map(match -> match.group(1))
                 .toList());
         assertThat(report.cases().values())
                 .filteredOn(each -> each.get("outcome").asText().equals("failed"))
-                .allSatisfy(each -> assertThat(named.take(each.get("id").asText()))
-                        .as("%s", each)
-                        .isTrue());
+                .extracting(each -> each.get("id").asText())
+                .filteredOn(id -> !named.take(id) && !named.take(inItsFirstLife(id)))
+                .as("the failed cases that the findings do not name")
+                .isEmpty();
+    }
+
+    private static String inItsFirstLife(String id) {
+        return id.replaceFirst("^second-life/(\\w+)/after-(?:rts|err)/([^/]+)", "$2/$1");
     }
 
     /** Runs the guest's programs, and gives the output, with a line for each one's status. */
