@@ -33,9 +33,17 @@ final class Likeness {
     /** What a query shows is held to other rules where rdma_cm made the modifies, and those count as the same. */
     static boolean sameRule(Symptom one, Symptom other) {
         return one.rule().equals(other.rule())
+                || sameRefusal(one, other)
+                || sameRefusal(other, one)
                 || (one.call().equals("query_qp")
                         && one.rule().startsWith("cm.") != other.rule().startsWith("cm.")
                         && one.equals(new Symptom(one.rule(), other.call(), other.got(), other.expected())));
+    }
+
+    /** A sound request that is refused is blamed on {@code bad_wr} if others stand behind it. */
+    private static boolean sameRefusal(Symptom inChain, Symptom last) {
+        return inChain.expected().startsWith(Symptom.IN_CHAIN)
+                && last.equals(new Symptom(last.rule(), inChain.call(), inChain.got(), "success"));
     }
 
     private static boolean hasDueStatus(Symptom symptom) {

@@ -35,7 +35,7 @@ record Title(String call, String got, String expected) {
         if (expected.startsWith("to run")) {
             return "A request does not run";
         }
-        if (expected.startsWith("for request")) {
+        if (expected.startsWith(Symptom.IN_CHAIN)) {
             return verb + " refuses the wrong request of a chain";
         }
         return switch (call) {

@@ -20,6 +20,7 @@ public record Symptom(String rule, String call, String got, String expected) {
     public static final String ANOTHER = "another";
 
     public static final String NO_COMPLETION = "no completion";
+    public static final String IN_CHAIN = "for request";
     private static final String KERNEL_LOG = "read_log";
     public static final String MEMORY = "check_memory";
     private static final Pattern WR_ID = Pattern.compile("wr_id=\\w+");

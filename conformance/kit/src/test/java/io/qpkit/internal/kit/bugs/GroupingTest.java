@@ -78,6 +78,13 @@ class GroupingTest {
     }
 
     @Test
+    void aSoundRequestThatIsRefusedIsOneBugWhereverItStandsInAChain() {
+        assertThat(bugs("post ops/rc/err flush/rc/err", "recv-refused-in-err"))
+                .singleElement()
+                .satisfies(bug -> assertThat(bug.rules()).hasSize(2));
+    }
+
+    @Test
     void twoCausesUnderOneRuleAreTwoBugsWithIdsOfTheirOwn() {
         assertThat(bugs(
                         "post/*/send-queue-full* data/*/send/inline",
