@@ -1,5 +1,6 @@
 package io.qpkit.model.internal.search;
 
+import io.qpkit.internal.model.lists.Seq;
 import io.qpkit.model.internal.state.DeviceState;
 import io.qpkit.model.internal.state.Move;
 import io.qpkit.model.internal.state.RuleHits;
@@ -99,6 +100,7 @@ final class ListedStates implements StateSet {
     private Result listAfter(Step step) {
         List<DeviceState> fitting = new ArrayList<>(all.size());
         List<Move.Urgency> theirs = new ArrayList<>(all.size());
+        List<DeviceState> known = new ArrayList<>(0);
         boolean unchanged = true;
         boolean oneEach = true;
         for (int at = 0; at < all.size(); at++) {
@@ -108,6 +110,8 @@ final class ListedStates implements StateSet {
                     unchanged &= next == all.get(at);
                     fitting.add(next);
                     theirs.add(urgencies.get(at));
+                } else if (step.kind() == Step.Kind.COMPLETION) {
+                    known.addAll(next.assumingItsViolation());
                 }
             }
             oneEach &= results.size() <= 1;
@@ -115,6 +119,10 @@ final class ListedStates implements StateSet {
         if (fitting.isEmpty()) {
             NearestStates nearest = NearestStates.of(rules, step, at(step.timing()), this);
             return new Result(reachableFrom(rules, nearest.states()), nearest.violations());
+        }
+        if (!known.isEmpty()) {
+            // A completion can fit both a legal course and a known departure. Only a later step tells which it was.
+            return new Result(reachableFrom(rules, Seq.concat(fitting, known)), List.of());
         }
         boolean allFit = oneEach && fitting.size() == all.size();
         if (allFit && unchanged) {

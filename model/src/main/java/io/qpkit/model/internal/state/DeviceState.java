@@ -1,6 +1,7 @@
 package io.qpkit.model.internal.state;
 
 import io.qpkit.internal.model.lists.Seq;
+import io.qpkit.internal.model.observation.ObservedPart;
 import io.qpkit.internal.model.rule.Outcome;
 import io.qpkit.internal.model.rule.RuleHit;
 import io.qpkit.internal.model.rule.RuleId;
@@ -270,6 +271,14 @@ public record DeviceState(
                 ? List.of(new DeviceState(
                         context, qps, shared, memory, hits.assuming(violation.get()), violations, unknown))
                 : List.of();
+    }
+
+    /** This state with its one violation assumed, if the profile lists that and it is certain what follows. */
+    public List<DeviceState> assumingItsViolation() {
+        return violations.size() != 1 || unknown != null || !followsPeers()
+                ? List.of()
+                : withViolations(List.of())
+                        .assuming(() -> violations.get(0).at(ObservedPart.WHOLE).because(() -> " at an earlier poll"));
     }
 
     public int departures() {

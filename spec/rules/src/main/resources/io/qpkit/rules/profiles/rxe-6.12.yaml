@@ -204,7 +204,7 @@ departures:
     says: A send posted before RTS is queued before the doorbell refuses it, and runs with the next post.
     source: rxe_post_send (rdma-core 65); rxe_post_send (Linux 6.12)
   - rule: flush.fault.own-status
-    seen: poll_cq -> *WR_FLUSH_ERR*
+    when: {type: [RC, UC, UD]}
     evidence: seen
     says: A send in which the requester finds a fault completes with WR_FLUSH_ERR, since the QP enters ERR first.
     source: rxe_requester, flush_send_wqe (Linux 6.12)

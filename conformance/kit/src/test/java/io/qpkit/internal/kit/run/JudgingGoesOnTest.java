@@ -41,6 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -309,6 +310,37 @@ class JudgingGoesOnTest {
                 """);
 
         assertThat(Devices.rules(result)).containsExactly("rc.rnr.waits");
+    }
+
+    @Test
+    void aKnownDepartureIsNotTakenForALegalCourseThatALaterStepRulesOut() throws Exception {
+        // A responder that entered ERR for the write would flush its send too, but would not receive.
+        String scenario = """
+                qps: {a: UC, b: UC}
+                steps:
+                - bring: {qp: [a, b], to: RTS}
+                - post_recv: {qp: a, wr_id: 1}
+                - post_send: {qp: b, opcode: RDMA_WRITE, rkey: bad}
+                - post_send: b
+                - settle
+                - post_send: {qp: a, wr_id: 9, lkey: bad}
+                - poll: a.send
+                - poll: a.recv
+                """;
+        String flushed = "{rule: flush.fault.own-status, when: {type: UC}";
+        Function<List<Long>, DeviceSource> flushing = wrIds -> () -> Devices.changing(
+                SoftRoce.inMemory(),
+                wc -> List.of(
+                        wrIds.contains(wc.wrId())
+                                ? Completion.failed(wc.wrId(), WcStatus.WR_FLUSH_ERR, wc.qpNum())
+                                : wc));
+
+        assertThat(following(flushing.apply(List.of(9L)), scenario, flushed).findings())
+                .extracting(finding -> finding.rule().id(), finding -> finding.known() != null)
+                .containsExactly(tuple("flush.fault.own-status", true));
+        assertThat(following(flushing.apply(List.of(1L, 9L)), scenario, flushed).outcome())
+                .as("a lost receive, on a QP that is not in ERR")
+                .isEqualTo(Outcome.FAILED);
     }
 
     private static Device misreporting(Map<QpField, Long> values) {
