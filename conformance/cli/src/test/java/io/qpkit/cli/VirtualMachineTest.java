@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.qpkit.internal.host.Host;
 import io.qpkit.internal.preload.Settings;
+import io.qpkit.internal.profile.AfterResetIds;
 import io.qpkit.internal.profile.Globs;
 import io.qpkit.internal.softroce.api.EthernetLink;
 import io.qpkit.internal.vm.Driver;
@@ -139,13 +140,9 @@ class VirtualMachineTest {
         assertThat(report.cases().values())
                 .filteredOn(each -> each.get("outcome").asText().equals("failed"))
                 .extracting(each -> each.get("id").asText())
-                .filteredOn(id -> !named.take(id) && !named.take(inItsFirstLife(id)))
+                .filteredOn(id -> !AfterResetIds.covers(named, id))
                 .as("the failed cases that the findings do not name")
                 .isEmpty();
-    }
-
-    private static String inItsFirstLife(String id) {
-        return id.replaceFirst("^second-life/(\\w+)/after-(?:rts|err)/([^/]+)", "$2/$1");
     }
 
     /** Runs the guest's programs, and gives the output, with a line for each one's status. */
